@@ -16,6 +16,7 @@ from .bandits.arms import Arm, Bernoulli, Beta, Finite, Gaussian, Rewards, Unifo
 from .checks import Range
 from .exact import Expectation, decisions, exact, probability
 from .lookup.registry import (
+    Described,
     PolicyLike,
     classic_ids,
     definition_of,
@@ -52,6 +53,7 @@ __all__ = [
     "BetaPrior",
     "Curve",
     "Definition",
+    "Described",
     "Drifting",
     "Elimination",
     "Expectation",

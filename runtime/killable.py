@@ -5,12 +5,14 @@ so callers need no `if __name__ == "__main__"` guard. Student code does not belo
 """
 
 import atexit
+import inspect
 import pickle
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -86,6 +88,14 @@ def killable(function: Callable[..., Result], *args: Any, seconds: float | None 
     if not succeeded:
         raise answer
     return answer
+
+
+def send_by_value(code: object) -> None:
+    """Let a class or function travel whole if other processes cannot import it, as from some test modules."""
+    module = inspect.getmodule(code) if inspect.isclass(code) or inspect.isfunction(code) else None
+    package = module.__name__.partition(".")[0] if module else None
+    if module and package and package != __name__.partition(".")[0] and not PathFinder.find_spec(package):
+        cloudpickle.register_pickle_by_value(module)
 
 
 def _borrow() -> _Worker:

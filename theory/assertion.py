@@ -3,10 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..runtime.errors import BadInput
 from .probability.reading import read_setting
 from .probability.setting import Setting
+
+if TYPE_CHECKING:
+    from ..reference import Described
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +29,8 @@ class Assertion:
     independent: Sequence[str] = ()
     """Each item, such as "X, Y", names letters and families that are mutually independent."""
     subgaussian: Mapping[str, str] = field(default_factory=dict[str, str])
-    bandit: str | None = None
-    """A policy's id, or "any". It brings the bandit's letters, such as mu[a], I[t] and R."""
+    bandit: "Described | None" = None
+    """A policy, or "any". It brings the bandit's letters, such as mu[a], I[t] and R."""
     let: Mapping[str, str] = field(default_factory=dict[str, str])
     """Abbreviations of terms or events, each of which may use those before it."""
 

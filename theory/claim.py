@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from ..formulas.typesetting import Math
+from ..reference import Described
 from ..runtime.errors import BadInput
 from .assertion import Assertion, Measurable
 from .evidence.checks import Check, Evidence, Symbolic
@@ -37,7 +38,7 @@ class Twin:
     """More integers."""
     random: Sequence[str] | None = None
     independent: Sequence[str] | None = None
-    bandit: str | None = None
+    bandit: Described | None = None
     """Another policy, or "" for no bandit at all."""
     evidence: Sequence[Evidence | Symbolic] | None = None
     disproof: str = ""

@@ -34,7 +34,10 @@ def command(
         typer.Option(metavar="NAMES", help='Mutually independent letters, such as "X, Y". May be repeated.'),
     ] = None,
     bandit: Annotated[
-        str | None, typer.Option(metavar="POLICY", help="Speak of a bandit, under this policy or 'any'.")
+        str | None,
+        typer.Option(
+            metavar="POLICY", help="Speak of a bandit, under 'any' policy, an id, a formula or FILE.py."
+        ),
     ] = None,
     subgaussian: Annotated[
         list[str] | None,
@@ -57,7 +60,7 @@ def command(
     chance: dict[str, Any] = {
         "random": random or (),
         "independent": independent or (),
-        "bandit": bandit,
+        "bandit": _policy(bandit),
         "subgaussian": noise,
     }
     if _names_a_file(claim):
@@ -71,6 +74,14 @@ def command(
         proof.show_decision(decision, as_json=json)
         verdict = decision.verdict
     raise typer.Exit(0 if verdict == "proved" else 1)
+
+
+def _policy(name: str | None) -> object:
+    if name is None or name.lower() == "any":
+        return name and "any"
+    from ...reference.lookup.loading import load_policy
+
+    return load_policy(name)
 
 
 def _names_a_file(argument: str) -> bool:

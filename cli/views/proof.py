@@ -8,7 +8,7 @@ from ...theory.kernel import Decision, text
 from ...theory.proving import CheckedFile
 from ..terminal import out, print_json
 
-HEADINGS = {"bandit": "Bandit", "random": "Random", "independent": "", "subgaussian": ""}
+HEADINGS = {"bandit": "Bandit", "rule": "", "random": "Random", "independent": "", "subgaussian": ""}
 ENDINGS = {"independent": "independent: {}", "subgaussian": "sub-Gaussian: {}"}
 STYLES = {"proved": "bold green", "inconclusive": "bold yellow", "assumed": "bold cyan"}
 

@@ -45,6 +45,12 @@ class Definition(Generic[Kind]):
         """The rule under the default settings, with K, T and the parameters as letters."""
         return self(2, 2).terms
 
+    @property
+    def fixed_terms(self) -> Terms | None:
+        """The rule with its `values` written in, if its function takes no argument that could change it."""
+        built = None if inspect.signature(self.build).parameters else self._built(2, 2, {})
+        return built.without_values() if isinstance(built, Terms) else None
+
     def check(self, params: Mapping[str, float]) -> dict[str, float]:
         """The values given, once they are known to be allowed, with the others' numeric defaults."""
         for name in params:
@@ -88,13 +94,19 @@ class Definition(Generic[Kind]):
             ):
                 raise BadInput(f"The policy {self.id} needs a value for its parameter {name}.")
         try:
-            return self.build(arms, horizon, **values) if arguments else self.build()
+            built = self.build(arms, horizon, **values) if arguments else self.build()
         except BanditproofError:
             raise
         except Exception as error:
             raise BadInput(
                 f"The policy {self.id} cannot be built ({type(error).__name__}: {error})."
             ) from error
+        for name in sorted(built.parameters - self.parameters.keys()) if isinstance(built, Terms) else ():
+            place = "its function" if arguments else "@policy"
+            raise BadInput(
+                f"The rule of {self.id} has the letter {name}; declare it as a parameter of {place}."
+            )
+        return built
 
 
 @dataclass(frozen=True)

@@ -32,3 +32,13 @@ def test_bad_input_gets_one_sentence(banditproof):
         result = banditproof("prove", argument, "--json")
         assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
         assert cause in result.stderr
+
+
+def test_a_policy_comes_from_the_users_file(banditproof, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from banditproof.reference import Index\nrare = Index('-N')\nsame = Index('N')"
+    )
+    claim = "N[t, I[t]] <= N[t, a] for t in K..T-1, a in 1..K"
+    rare, same = (banditproof("prove", claim, "--bandit", f"mine.py::{name}") for name in ("rare", "same"))
+    assert (rare.returncode, same.returncode) == (0, 1)
+    assert "highest -N" in rare.stdout and "refuted" in same.stdout

@@ -1,19 +1,16 @@
 """The short way to claim a bound on a policy's regret."""
 
-import inspect
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from importlib.machinery import PathFinder
 from itertools import product
-
-import cloudpickle
 
 from ...formulas.forks import refuse_forks
 from ...reference import BanditLike, Instance, Policy, PolicyLike, as_bandit, definition_of, policy_ids
 from ...reference.checks import check_size
 from ...runtime.errors import BadInput, unknown
+from ...runtime.killable import send_by_value
 from ...runtime.plot import Plot
 from ..claim import Claim, Twin
 from ..evidence import Case, Chart, Check, Trial
@@ -67,7 +64,7 @@ def regret_bound(
         raise BadInput(f"The claim {id} needs one formula, given as at_most or as at_least.")
     if horizon is not None and check_size(2, horizon)[1] > LONGEST:
         raise BadInput(f"horizon={horizon} is too long to simulate many times; use at most {LONGEST:,}.")
-    _send_by_value(policy)
+    send_by_value(getattr(policy, "build", policy))
     policy = policy if isinstance(policy, Policy) else definition_of(policy)
     level = None if with_probability is None else text(parse_term(str(with_probability)))
     gauges = [Gauge(policy, each, level, at_least is not None) for each in _settings(params or {})]
@@ -173,13 +170,6 @@ def _letters_used(claim: Claim, gauges: Sequence[Gauge]) -> frozenset[str]:
     for name in sorted(tuned.difference(of_arms)):
         raise BadInput(f"{unknown('letter', name, of_arms)} A parameter may use {', '.join(of_arms)}.")
     return (used | tuned).difference(parameters)
-
-
-def _send_by_value(policy: PolicyLike) -> None:
-    """Let a class travel whole to the workers if they cannot import it, as from some test modules."""
-    module = inspect.getmodule(policy) if inspect.isclass(policy) or inspect.isfunction(policy) else None
-    if module and PathFinder.find_spec(module.__name__.partition(".")[0]) is None:
-        cloudpickle.register_pickle_by_value(module)
 
 
 def _bare(name: str) -> str:

@@ -161,8 +161,8 @@ class ProofChecker:
             self.algebra.background.pop(self.root.encode(part), None)
 
     def _add_the_policy(self) -> None:
-        if rule := policies.readable_rule(self.setting.bandit):
-            known = policies.choices(rule)
+        if (policy := self.setting.policy) and policy.rule:
+            known = policies.choices(policy.rule)
             for name in (name for name in known.facts if name not in self.model):
                 self._name(name, self.root.infer(policies.fact, known, name))
 

@@ -9,8 +9,9 @@ from ...formulas.terms import FALSE
 from ..kernel.results import Decision, Derivation, Verdict
 from .checking import CheckedLine, ProofChecker
 from .models import Example, inhabit, refute
+from .rule_wording import rule_in_words
 from .script import ProofLine
-from .setting import ANY_POLICY, Setting
+from .setting import Setting
 from .trusted.means import under_a_mean
 
 WORK_ON_VACUITY = 3_000_000
@@ -31,9 +32,10 @@ def declarations(setting: Setting) -> dict[str, str]:
     rewards = (
         "sub-Gaussian" if "X" in setting.subgaussian else "0 or 1" if "X" in setting.integers else "in [0, 1]"
     )
-    policy = "any policy" if setting.bandit == ANY_POLICY else setting.bandit
     described = {
-        "bandit": setting.bandit and f"{policy}, K >= 1 arms, T >= 1 pulls, rewards {rewards}",
+        "bandit": f"{setting.policy or 'any policy'}, K >= 1 arms, T >= 1 pulls, rewards {rewards}"
+        * setting.bandit,
+        "rule": rule_in_words(setting.policy) if setting.policy else "",
         "random": ", ".join(sorted(own)),
         "independent": "; ".join(", ".join(sorted(line)) for line in setting.independent),
         "subgaussian": "; ".join(f"{name} with {text(sigma)}" for name, sigma in setting.subgaussian.items()),

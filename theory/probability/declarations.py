@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from ...runtime.errors import BadInput
 from ..kernel.api import Statement, listed, names
 from .reading import read_setting
 from .script import DECLARATION, at_line, definition
 from .setting import ANY_POLICY, Setting
+
+if TYPE_CHECKING:
+    from ...reference import Described
 
 
 @dataclass
@@ -18,7 +22,7 @@ class Declarations:
     integer: list[str] = field(default_factory=list[str])
     random: list[str] = field(default_factory=list[str])
     independent: list[str] = field(default_factory=list[str])
-    bandit: str | None = None
+    bandit: "Described | None" = None
     subgaussian: dict[str, str] = field(default_factory=dict[str, str])
     let: dict[str, str] = field(default_factory=dict[str, str])
 
@@ -28,7 +32,7 @@ class Declarations:
         integer: Iterable[str] = (),
         random: Iterable[str] = (),
         independent: Iterable[str] = (),
-        bandit: str | bool | None = None,
+        bandit: "Described | bool | None" = None,
         subgaussian: Mapping[str, str] | None = None,
     ) -> "Declarations":
         """From options, where one string stands for a list of one."""
@@ -45,7 +49,7 @@ class Declarations:
         """A copy, with each formula that is still text respelled."""
         assume = [respell(each) if isinstance(each, str) else each for each in self.assume]
         noise = {name: respell(sigma) for name, sigma in self.subgaussian.items()}
-        return replace(deepcopy(self), assume=assume, subgaussian=noise)
+        return replace(deepcopy(self), assume=assume, subgaussian=noise, bandit=self.bandit)
 
     def setting(self, variables: Iterable[str] = ()) -> Setting:
         return read_setting(**vars(self), variables=variables)
@@ -69,9 +73,7 @@ class Declarations:
                     raise BadInput(f"{name} is defined twice; choose another name.")
                 self.let[name] = meaning
             case "bandit":
-                if self.bandit not in (None, policy := rest.strip().lower() or ANY_POLICY):
-                    raise BadInput(f"There is one bandit, and its policy is already {self.bandit!r}.")
-                self.bandit = policy
+                self._name_the_policy(rest.strip())
             case "subgaussian":
                 self.subgaussian |= read_noise(rest)
             case "format":
@@ -80,6 +82,21 @@ class Declarations:
             case _:
                 names(rest)
                 getattr(self, keyword.removesuffix("s")).append(rest)
+
+    def _name_the_policy(self, written: str) -> None:
+        """A line that allows any policy leaves the choice to another line, or to an option."""
+        if re.search(r"\.py(::|$)", written, re.IGNORECASE):
+            raise BadInput(f"A derivation runs no code; write 'bandit' alone, and pass --bandit {written}.")
+        if written.lower() in ("", ANY_POLICY):
+            self.bandit = self.bandit or ANY_POLICY
+            return
+        from ...reference import policy_ids
+
+        policy = written.lower() if written.lower() in policy_ids() else written
+        if self.bandit in (None, ANY_POLICY):
+            self.bandit = policy
+        elif str(self.bandit) not in (policy, written):
+            raise BadInput(f"There is one bandit, and its policy is already {str(self.bandit)!r}.")
 
 
 def read_noise(declared: str) -> Mapping[str, str]:

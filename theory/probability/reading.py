@@ -2,17 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...formulas.parser import parse, parse_term, read, refuse_double_use
 from ...formulas.printer import text
 from ...formulas.terms import BINDERS, Family, Formula, Node, build, free, is_formula, var, walk
 from ...runtime.errors import BadInput
+from ...runtime.killable import send_by_value
 from ..kernel.api import Statement, listed, names
 from ..kernel.problems import plain_names, refuse_misreadings
 from .setting import ANY_POLICY, BANDIT_CONSTANTS, BANDIT_INTEGERS, CHANCE, COINS, Setting
-from .trusted.bandit import fixed_letters, parameters
+from .trusted.bandit import fixed_letters
+from .trusted.definitions import named_policy
 from .trusted.means import under_a_mean
-from .trusted.policies import choices, readable_rule
+from .trusted.policies import choices
+
+if TYPE_CHECKING:
+    from ...reference import Described
 
 Names = Iterable[str] | str
 
@@ -23,21 +29,24 @@ def read_setting(
     integer: Names = (),
     random: Names = (),
     independent: Iterable[Names] | str = (),
-    bandit: str | bool | None = None,
+    bandit: "Described | bool | None" = None,
     subgaussian: Mapping[str, str] | None = None,
     let: Mapping[str, str] | None = None,
     variables: Iterable[str] = (),
 ) -> Setting:
     """The setting that these declarations describe.
 
-    Each item of `independent` is one line, such as "X, Y". `bandit` is a policy's id, or "any" or True.
+    Each item of `independent` is one line, such as "X, Y". `bandit` is a policy, or "any" or True.
     `let` maps "m", "b[n]" or "miss[a, n]" to a term or a formula, which may use the earlier names.
     """
-    policy = ANY_POLICY if bandit is True else bandit or None
+    policy = None if isinstance(bandit, bool) or bandit in (None, "", ANY_POLICY) else named_policy(bandit)
+    send_by_value(getattr(bandit, "build", bandit))
     lines = tuple(map(names, [independent] if isinstance(independent, str) else independent))
     noise = {parse_term(letter).name: parse_term(sigma) for letter, sigma in (subgaussian or {}).items()}
-    setting = Setting((), names(integer), names(random).union(*lines, noise), lines, policy, noise)
-    if policy:
+    setting = Setting(
+        (), names(integer), names(random).union(*lines, noise), lines, bool(bandit), policy, noise
+    )
+    if bandit:
         setting = _with_bandit(setting)
     for letter, sigma in noise.items():
         if setting.varies(sigma):
@@ -57,11 +66,11 @@ def read_setting(
 
 
 def _with_bandit(setting: Setting) -> Setting:
-    rule = readable_rule(setting.bandit)
+    rule = setting.policy and setting.policy.rule
     weighted = bool(rule and choices(rule).weighted) and "X" not in setting.subgaussian
     setting = replace(setting, weighted=weighted)
     coins, own = setting.coins, {*setting.of_the_run, *setting.coins}
-    ranges = parameters(setting.bandit)
+    ranges = setting.parameters
     whole = (name for name, allowed in ranges.items() if allowed.whole)
     if constant := sorted(setting.random & {*BANDIT_CONSTANTS, *ranges}):
         raise BadInput(f"In a bandit, {constant[0]} is a constant; give the random letter another name.")

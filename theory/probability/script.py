@@ -16,8 +16,11 @@ from ..kernel.tactics.hints import Hint, read_hint
 from .reading import as_written, read_statement, with_let
 from .setting import Setting
 
-# With a comparison after it, such a word is the label of a step.
-CHANCE = r"(?:random|independent|bandit|sub-?gaussian)(?!.*(?:[<>=≤≥≠∈]|\\[lgn]eq?\b))"
+# With a comparison after it, such a word is the label of a step. But a policy's rule may hold one.
+CHANCE = (
+    r"bandit(?= \w|\W+\w+ ?\( ?['\"])"
+    r"|(?:random|independent|bandit|sub-?gaussian)(?!.*(?:[<>=≤≥≠∈]|\\[lgn]eq?\b))"
+)
 DECLARATION = re.compile(
     rf"(assume|let|integers?|format|{CHANCE})"
     r"(?:\s*:\s*(?!=)|\s+(?=[^\s=<>≤≥≠+*/^:])|(?<=bandit)(?=\.?$))(.*)",

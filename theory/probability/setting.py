@@ -4,10 +4,14 @@ A statement holds in a setting if it is defined and true on every outcome, for a
 that meet the assumptions on every outcome.
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ...formulas.terms import BINDERS, Family, Formula, Node, Term, substitute
+
+if TYPE_CHECKING:
+    from ...reference import Definition, Elimination, Index, Policy, Range, Weights
 
 # The bandit's letters, and how many indices each takes. Outside its range, a letter is 0.
 BANDIT_CONSTANTS = {"K": 0, "T": 0, "mu": 1, "Delta": 1, "a_star": 0, "mu_star": 0}
@@ -19,14 +23,30 @@ ANY_POLICY = "any"
 
 
 @dataclass(frozen=True)
+class NamedPolicy:
+    """Make one with `trusted.definitions.named_policy`. What holds under one holds under an equal one."""
+
+    identity: Hashable
+    """A built-in policy's id. A user's is known by its rule or its own object, as any name may be taken."""
+    parameters: "Mapping[str, Range]" = field(hash=False)
+    """The constant letters that it brings, with their ranges."""
+    rule: "Index | Weights | Elimination | None" = field(compare=False)
+    """None if no proof can read it."""
+    definition: "Definition[Policy]" = field(compare=False)
+
+    def __str__(self) -> str:
+        return self.definition.id
+
+
+@dataclass(frozen=True)
 class Setting:
     """Make one with `reading.read_setting`. No formula in it still has a name that `lets` defines.
 
     `random` and `integers` include the bandit's letters. Each set in `independent` is one line: its letters,
     and all members of its families, are mutually independent. Two lines say nothing about each other.
 
-    `bandit` is None, `ANY_POLICY` or a policy's id, whose parameters are constant letters. There are K >= 1
-    arms and T >= 1 pulls, and `a_star` is a best arm. Rewards lie in [0, 1], unless X is sub-Gaussian.
+    A `bandit` has K >= 1 arms and T >= 1 pulls, and `a_star` is a best arm. Rewards lie in [0, 1], unless X
+    is sub-Gaussian. With no `policy`, any may play.
 
     `subgaussian` gives a constant sigma for a random letter: each member Z of it has a mean, and
     E[exp(s*(Z - E[Z]))] <= exp(s^2*sigma^2/2) for every real s.
@@ -36,7 +56,8 @@ class Setting:
     integers: frozenset[str] = frozenset()
     random: frozenset[str] = frozenset()
     independent: tuple[frozenset[str], ...] = ()
-    bandit: str | None = None
+    bandit: bool = False
+    policy: NamedPolicy | None = None
     subgaussian: Mapping[str, Term] = field(default_factory=dict[str, Term])
     lets: Mapping[str, Node | Family] = field(default_factory=dict[str, Node | Family])
     weighted: bool = False  # whether the policy's weights are known, which gives it the letter `CHANCE`
@@ -48,7 +69,11 @@ class Setting:
 
     @property
     def coins(self) -> dict[str, int]:
-        return COINS if self.bandit not in (None, ANY_POLICY) else {}
+        return COINS if self.policy else {}
+
+    @property
+    def parameters(self) -> "Mapping[str, Range]":
+        return self.policy.parameters if self.policy else {}
 
     @property
     def of_the_run(self) -> dict[str, int]:

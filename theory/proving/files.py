@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...formulas.parser import parse
 from ...formulas.printer import text
@@ -17,6 +18,9 @@ from ..probability.declarations import Declarations
 from ..probability.script import CHANCE, CONTINUATION, DECLARATION, STEP, at_line, logical_lines, read_proof
 from .guarded import RandomProblem
 from .readings import Respell, check_every_reading
+
+if TYPE_CHECKING:
+    from ...reference import Described
 
 LARGEST_FILE = 1_000_000
 NO_STEP = "The derivation has no step to check; write one comparison on each line."
@@ -36,15 +40,14 @@ def prove_file(
     *,
     random: Iterable[str] = (),
     independent: Iterable[str] = (),
-    bandit: str | bool | None = None,
+    bandit: "Described | bool | None" = None,
     subgaussian: Mapping[str, str] | None = None,
 ) -> CheckedFile:
     """Check each step of a derivation, and stop at the first that fails. The options are those of `prove`."""
     content = _contents(Path(path))
     declared = Declarations.of(assume, integer, random, independent, bandit, subgaussian)
     lines = list(_lines(content).values())
-    keywords = map(DECLARATION.fullmatch, lines)
-    chance = declared.has_chance or any(x and re.match(CHANCE, x[1], re.IGNORECASE) for x in keywords)
+    chance = declared.has_chance or any(map(_declares_chance, lines))
     reader = read_random_derivation if chance else read_derivation
 
     def read(respell: Respell) -> Problem | RandomProblem:
@@ -54,6 +57,10 @@ def prove_file(
     texts = [*lines, *declared.assume, *declared.subgaussian.values()]
     problem, derivation = check_every_reading(read, texts, is_file=True)
     return CheckedFile(problem, line_numbers, derivation)
+
+
+def _declares_chance(line: str) -> bool:
+    return bool(DECLARATION.fullmatch(line) and re.match(CHANCE, line, re.IGNORECASE))
 
 
 def _contents(path: Path) -> str:
@@ -82,7 +89,8 @@ def read_random_derivation(content: str, declared: Declarations) -> tuple[Random
         raise BadInput(f"There are more than {MOST_STATEMENTS} lines; split the problem up.")
     for number, line, _ in lines:
         with at_line(number):
-            variables |= plain_names([line])
+            names_the_policy = _declares_chance(line) and line.lower().startswith("bandit")
+            variables |= plain_names([] if names_the_policy else [line])
     rest = declared.take(lines)
     setting, read = read_proof(declared.setting(variables), rest)
     steps = tuple(line for line in read if line.kind != "let")

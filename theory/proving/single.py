@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..kernel.api import Statement, listed
 from ..kernel.problems import Problem, plain_names, read_problem
@@ -10,6 +11,9 @@ from ..probability.declarations import Declarations
 from ..probability.script import single_step
 from .guarded import RandomProblem
 from .readings import Respell, check_every_reading
+
+if TYPE_CHECKING:
+    from ...reference import Described
 
 
 def prove(
@@ -20,12 +24,12 @@ def prove(
     *,
     random: Iterable[str] = (),
     independent: Iterable[str] = (),
-    bandit: str | bool | None = None,
+    bandit: "Described | bool | None" = None,
     subgaussian: Mapping[str, str] | None = None,
 ) -> Decision:
     """Decide whether the claim holds for all values, and all laws, that meet the assumptions.
 
-    Each item of `independent` is one group, such as "X, Y". `bandit` is a policy's id, or True for any.
+    Each item of `independent` is one group, such as "X, Y". `bandit` is a policy, or True for any.
     `subgaussian` gives a letter's constant, as in {"X": "sigma"}.
     """
     declared = Declarations.of(assume, integer, random, independent, bandit, subgaussian)

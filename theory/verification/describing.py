@@ -1,17 +1,16 @@
 """What a result shows of a claim: its statement, every hypothesis, and what its letters mean."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...formulas.terms import ONE, ZERO
 from ...formulas.typesetting import Math, typeset
-from ...reference import Index, find_policy
+from ...reference import Index
 from ..claim import Assertion, Claim, Theorem, Twin
-from ..kernel import free, parse_term, text
+from ..kernel import free, parse_term
 from ..probability.reading import as_written
-from ..probability.setting import ANY_POLICY
-from ..probability.trusted.bandit import parameters
-from ..probability.trusted.policies import readable_rule
+from ..probability.rule_wording import rule_in_words
+from ..probability.setting import NamedPolicy
 from ..results import ClaimResult, Fact, Variable, Verdict
 from ..statement import definitions, shown
 
@@ -32,7 +31,7 @@ BANDIT_LETTERS = {
     "Chance[t, a]": "the chance that the policy pulls arm a, given its first t pulls",
     "Draw[t]": "the arm that it then draws",
 }
-RULE_LETTERS = {"N": "N is the arm's count", "S": "S is its total reward", "t": "t counts the pulls so far"}
+TEX_SIGNS = re.compile(r"[{}\\$%#&]")
 
 
 def described(claim: Claim, command: str) -> ClaimResult:
@@ -62,7 +61,7 @@ def hypotheses(assertion: Assertion) -> Iterator[str]:
         law = "lie in [0, 1]" if "X" not in setting.subgaussian else "may be unbounded"
         law = "are 0 or 1" if "X" in setting.integers else law
         yield f"Rewards are independent and {law}, and those of one arm share one law."
-        yield _policy(setting.bandit)
+        yield _policy(setting.policy)
     if assertion.random:
         yield f"Random: {', '.join(assertion.random)}."
     yield from (f"Mutually independent: {line}." for line in assertion.independent)
@@ -84,7 +83,8 @@ def as_changed(twin: Twin, false: Claim) -> Math:
         *definitions(false, twin.let),
         *(shown(false, x) for x in false.assume if twin.assume is not None),
     ]
-    policy = [Math(rf"\text{{the policy {twin.bandit}}}", f"the policy {twin.bandit}")] * bool(twin.bandit)
+    words = f"the policy {false.setting.policy or twin.bandit}"
+    policy = [Math(rf"\text{{{TEX_SIGNS.sub('', words)}}}", words)] * bool(twin.bandit)
     return _with(shown(false, false.statement), (*changes, *policy))
 
 
@@ -98,20 +98,12 @@ def _with(statement: Math, conditions: tuple[Math, ...]) -> Math:
     )
 
 
-def _policy(id: str) -> str:
-    if id == ANY_POLICY:
+def _policy(policy: NamedPolicy | None) -> str:
+    if policy is None:
         return "The policy is any that sees only its earlier pulls and its own coins."
-    ranges = "".join(f" Its {name} is {allowed}." for name, allowed in parameters(id).items())
-    if not isinstance(rule := readable_rule(id), Index):
-        return f"The policy is {id}. {find_policy(id).summary}{ranges}"
-    start = {ZERO: "", ONE: "each arm once, and then "}.get(rule.warm_start)
-    start = f"each arm {text(rule.warm_start)} times, and then " if start is None else start
-    explore = "" if rule.explore == ZERO else f", or with probability {text(rule.explore)} a uniform arm"
-    kept = ", which it keeps" * rule.commit
-    letters = [words for name, words in RULE_LETTERS.items() if name in free(rule.index, rule.explore)]
-    key = f" Here {' and '.join(letters)}." * bool(letters)
-    choice = f"an arm with the highest {text(rule.index)}{kept}{explore}"
-    return f"The policy {id} pulls {start}{choice}.{key}{ranges}"
+    ranges = "".join(f" Its {name} is {allowed}." for name, allowed in policy.parameters.items())
+    summary = "" if isinstance(policy.rule, Index) else f" {policy.definition.summary}".rstrip()
+    return f"The policy is {policy}.{summary} {rule_in_words(policy)}{ranges}"
 
 
 def _letters(claim: Claim) -> dict[str, str]:

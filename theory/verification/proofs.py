@@ -11,7 +11,6 @@ from ..probability import checking
 from ..probability.models import refute
 from ..probability.reading import as_written, read_statement
 from ..probability.script import ProofLine, logical_lines, read_proof
-from ..probability.trusted.bandit import parameters
 from ..probability.trusted.instances import Lemma
 from ..results import StepResult, Witness
 from ..statement import definition
@@ -65,7 +64,6 @@ def check_proof(claim: Claim, wary: bool = True) -> Proof:
 
 def read_through(claim: Claim) -> None:
     """Raise `BadInput` if the proof cannot be read, or the claim has two readings."""
-    parameters(claim.bandit or None)
     for written in (claim.statement, *claim.assume, *claim.let.values(), *claim.subgaussian.values()):
         refuse_forks(str(written))
     read_proof(claim.setting, list(logical_lines(claim.disproof or claim.proof)))

@@ -134,7 +134,7 @@ def _policies(chosen: Sequence[Selected]) -> set[str]:
         for check in claim.evidence
         if isinstance(check, Evidence)
         for policy in (*check.policies, claim.bandit)
-        if policy in policy_ids()
+        if isinstance(policy, str) and policy in policy_ids()
     }
 
 

@@ -3,9 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from numbers import Real
-from typing import Annotated, Any, ClassVar, cast, get_origin
+from typing import Annotated, Any, ClassVar, Self, cast, get_origin
 
 from ....formulas.arrays import constant_value, with_values
 from ....formulas.forks import refuse_forks
@@ -77,6 +77,18 @@ class Terms(ABC):
         """The letters that need a value."""
         used = free(*(term for _, term, _ in self._terms()))
         return tuple(sorted(used - self._varying - {"K", "T", *self.values}))
+
+    def without_values(self) -> Self:
+        """The same rule, with the numbers of `values` in place of their letters."""
+
+        def written(option: Any) -> Any:
+            if isinstance(option, Mapping):
+                return {name: written(term) for name, term in option.items()}
+            return with_values(option, self.values) if isinstance(option, Node) else option
+
+        return replace(
+            self, **{name: written(option) for name, option in vars(self).items()} | {"values": {}}
+        )
 
     def build(self, arms: int, horizon: int, /, **params: float) -> Policy:
         """The policy for these sizes, with a value for each parameter."""

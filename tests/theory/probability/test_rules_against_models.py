@@ -12,7 +12,7 @@ import pytest
 
 from banditproof.formulas.parser import read
 from banditproof.formulas.terms import FALSE, Family, build, substitute
-from banditproof.reference import Finite, policy_ids, trajectories
+from banditproof.reference import Elimination, Finite, Index, Weights, policy_ids, trajectories
 from banditproof.theory.kernel import text
 from banditproof.theory.kernel.trusted.budget import Budget, Exhausted, GiveUp
 from banditproof.theory.probability.checking import ProofChecker
@@ -22,6 +22,7 @@ from banditproof.theory.probability.models.standing import standing
 from banditproof.theory.probability.reading import read_setting, read_statement
 from banditproof.theory.probability.script import ProofLine
 from banditproof.theory.probability.trusted import instances, policies, rules
+from banditproof.theory.probability.trusted.definitions import named_policy
 from banditproof.theory.probability.trusted.instances import Lemma
 
 pytestmark = pytest.mark.slow
@@ -283,10 +284,23 @@ def test_whatever_the_whole_search_proves_is_defined_and_true(world):
     assert confirmed >= LENGTH
 
 
-@pytest.mark.parametrize("policy", ["any", *filter(policies.readable_rule, policy_ids())])
+# Their parameters are named like the indices and the short names in the facts.
+OWN_RULES = [
+    Index("mean + a/N - b*S + n*t"),
+    Index("S - w*N", warm_start=2, explore="1/(t + 1)"),
+    Index("mean + t0*ind(N == 0)", warm_start=0, initial="index"),
+    Index("-S", warm_start=2, commit=True),
+    Weights("exp(a*G - b*M)", memory={"G": "G + pulled*reward/chance", "M": "M + pulled"}),
+    Elimination("abs(b*mean - n)/N"),
+]
+
+
+@pytest.mark.parametrize(
+    "policy", ["any", *(id for id in policy_ids() if named_policy(id).rule), *OWN_RULES], ids=str
+)
 def test_each_fact_about_a_bandit_is_true(policy):
     checker = begun(setting := read_setting(bandit=policy))
-    rule = policies.readable_rule(policy)
+    rule = setting.policy and setting.policy.rule
     own = policies.choices(rule).facts if rule else checker.model
     assert own.keys() <= checker.model.keys()
     assert sum(is_borne_out(setting, checker.model[name]) for name in own) > len(own) / 2

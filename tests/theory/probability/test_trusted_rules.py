@@ -3,7 +3,6 @@
 import ast
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +15,7 @@ from banditproof.theory.kernel.trusted.budget import Budget, GiveUp
 from banditproof.theory.probability import trusted
 from banditproof.theory.probability.reading import read_setting
 from banditproof.theory.probability.trusted import bandit, instances, policies, rules
+from banditproof.theory.probability.trusted.definitions import named_policy
 from banditproof.theory.probability.trusted.grades import doubtful_means, grade
 from banditproof.theory.probability.trusted.instances import Lemma
 from banditproof.theory.probability.trusted.means import Grade
@@ -326,8 +326,8 @@ def test_an_untried_arm_has_its_initial_mean():
 
 
 def test_which_policies_have_a_rule_and_what_their_parameters_are():
-    ids = ["ucb", "exp3", "successive-elimination", "any", None, "softmax", "gradient", "sliding-window-ucb"]
-    assert list(filter(policies.readable_rule, ids)) == ids[:3]
+    ids = ["ucb", "exp3", "successive-elimination", "thompson", "softmax", "gradient", "sliding-window-ucb"]
+    assert [id for id in ids if named_policy(id).rule] == ids[:3]
     ranges = {"ucb": "0 < delta < 1", "epsilon-greedy": "0 <= epsilon <= 1", "explore-then-commit": "1 <= n"}
     for policy, limit in ranges.items():
         assert text(list(bandit.model(read_setting(bandit=policy)).values())[-1]) == limit
@@ -342,10 +342,9 @@ def test_which_policies_have_a_rule_and_what_their_parameters_are():
         (Index("mean", explore="1/2"), True),
         (Index("mean", commit=True), True),
         (Index("mean", commit=True, explore="1/2"), False),
-        (Index("mean + z", values={"z": 1}), False),
         (Index("mean + greedy"), False),
         (WEIGHTS, True),
-        (replace(WEIGHTS, rewards=Rewards.REAL), False),
+        (replace(WEIGHTS, rewards=Rewards.REAL), True),
         (replace(WEIGHTS, warm_start=1), False),
         (replace(WEIGHTS, explore="1/2"), False),
         (replace(WEIGHTS, warm_start=1, explore=1), False),
@@ -362,11 +361,8 @@ def test_which_policies_have_a_rule_and_what_their_parameters_are():
         (Elimination("1/N", warm_start=1), False),
     ],
 )
-def test_a_rule_is_read_only_if_all_of_it_is_understood(monkeypatch, rule, is_read):
-    monkeypatch.setattr(
-        "banditproof.reference.find_policy", lambda _: SimpleNamespace(terms=rule, parameters={})
-    )
-    assert (policies.readable_rule("mine") is rule) == is_read
+def test_a_rule_is_read_only_if_all_of_it_is_understood(rule, is_read):
+    assert named_policy(rule).rule == (rule if is_read else None)
 
 
 def test_a_scope_adds_only_what_is_defined_and_follows():

@@ -24,8 +24,7 @@ from ....reference import (
 )
 from ....runtime.errors import BadInput
 from ...probability.reading import as_written
-from ...probability.setting import ANY_POLICY, Setting
-from ...probability.trusted.bandit import parameters
+from ...probability.setting import Setting
 from ..cases import Case, Chart, Value
 from ..evaluation import enclose
 from ..intervals import Array
@@ -133,13 +132,13 @@ class On:
             raise BadInput(
                 "Evidence on arms needs a bandit whose assumptions have no random letter outside E."
             )
-        if setting.bandit == ANY_POLICY:
+        if not setting.policy:
             return self.players or (None,)
         if self.players or self.params:
             raise BadInput(
-                f"The claim is about {setting.bandit}; give its parameters in `at`, and no `policy`."
+                f"The claim is about {setting.policy}; give its parameters in `at`, and no `policy`."
             )
-        return (setting.bandit,)
+        return (setting.policy.definition,)
 
     def _constants(self, setting: Setting, known: Mapping[str, Value]) -> dict[str, Array]:
         found: dict[str, Array] = {}
@@ -161,7 +160,7 @@ class On:
         constants = self._constants(setting, letters(instance))
         if "T" not in constants:
             raise BadInput('Evidence on arms needs a horizon, as in at={"T": 100}.')
-        own, plays = parameters(setting.bandit), list[Play]()
+        own, plays = setting.parameters, list[Play]()
         for row in np.broadcast(*constants.values(), 0):
             point = {name: float(x) for name, x in zip(constants, row, strict=False)}
             params = {**self.params, **{name: point[name] for name in own if name in point}}

@@ -10,7 +10,7 @@ from ....formulas.terms import Formula, Term
 from ...kernel.trusted.budget import Budget
 from ...kernel.trusted.evaluate import Evaluation, Number, Unsure
 from ...kernel.trusted.ratio import exact
-from ..setting import ANY_POLICY, Setting
+from ..setting import Setting
 from .model import History, LetterAt, SmallModel
 from .named import NamedRule, whole
 
@@ -26,8 +26,7 @@ class ExactModel(Evaluation):
         self.setting, self.model = setting, model
         self._places = {member: (law, k) for law in model.laws for k, member in enumerate(law.members)}
         self._means: dict[Hashable, Number] = {}
-        policy = None if setting.bandit == ANY_POLICY else setting.bandit
-        self._rule = NamedRule(policy, model, budget) if policy else None
+        self._rule = setting.policy and NamedRule(setting.policy, model, budget)
         self._own = {name: count for name, count in setting.bandit_letters.items() if name not in ("K", "T")}
         self.out_of_range: LetterAt | None = None  # the latest of the bandit's letters to be read there
         self._drawn: Drawn = {}

@@ -12,23 +12,20 @@ from ....runtime.errors import BadInput
 from ...kernel.trusted.budget import Budget
 from ...kernel.trusted.evaluate import Evaluation, Number, Undefined, Unsure, compare
 from ...kernel.trusted.ratio import exact
-from ..trusted.bandit import parameters
-from ..trusted.policies import readable_rule
+from ..setting import NamedPolicy
 from .model import History, LetterAt, SmallModel
 
 if TYPE_CHECKING:
-    from ....reference import Elimination, Index, Policy, Weights
+    from ....reference import Elimination, Index, Policy, Rewards, Weights
 
 ArmLaw = list[tuple[Number, int]]
 
 
-def built(policy: str, constants: Mapping[LetterAt, Fraction]) -> "Policy":
+def built(policy: NamedPolicy, constants: Mapping[LetterAt, Fraction]) -> "Policy":
     """The policy at these constants. Raises `Unsure` if it refuses them."""
-    from ....reference import make_policy
-
     try:
-        params = {name: float(constants[LetterAt(name)]) for name in parameters(policy)}
-        return make_policy(policy, int(constants[LetterAt("K")]), int(constants[LetterAt("T")]), **params)
+        params = {name: float(constants[LetterAt(name)]) for name in policy.parameters}
+        return policy.definition(int(constants[LetterAt("K")]), int(constants[LetterAt("T")]), **params)
     except (BadInput, KeyError) as error:
         raise Unsure from error
 
@@ -36,16 +33,17 @@ def built(policy: str, constants: Mapping[LetterAt, Fraction]) -> "Policy":
 class NamedRule:
     """Only a rule that the proofs can read is followed. Any other leaves a run in doubt."""
 
-    def __init__(self, policy: str, model: SmallModel, budget: Budget) -> None:
+    def __init__(self, policy: NamedPolicy, model: SmallModel, budget: Budget) -> None:
         self._policy, self._budget = policy, budget
-        built(policy, model.constants)
+        if _rewards(model) > built(policy, model.constants).rewards:
+            raise Unsure
         self._arms = range(1, len(model.arms) + 1)
-        self._letters = {x: model.constants[LetterAt(x)] for x in ("K", "T", *parameters(policy))}
+        self._letters = {x: model.constants[LetterAt(x)] for x in ("K", "T", *policy.parameters)}
         self._laws: dict[History, ArmLaw] = {}
 
     @cached_property
     def _rule(self) -> "Index | Weights | Elimination":
-        if (rule := readable_rule(self._policy)) is None:
+        if (rule := self._policy.rule) is None:
             raise Unsure
         return rule
 
@@ -135,6 +133,19 @@ class NamedRule:
             return evaluation.value(term)
         except (KeyError, Undefined) as error:  # a fault of the policy, and not of the statement
             raise Unsure from error
+
+
+def _rewards(model: SmallModel) -> "Rewards":
+    from ....reference import Rewards
+
+    paid = {reward for law in model.arms for _, reward in law}
+    return (
+        Rewards.BINARY
+        if paid <= {0, 1}
+        else Rewards.UNIT
+        if 0 <= min(paid) <= max(paid) <= 1
+        else Rewards.REAL
+    )
 
 
 def _tally(history: History, arm: int) -> tuple[int, Fraction]:

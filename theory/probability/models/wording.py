@@ -10,7 +10,7 @@ from ....formulas.printer import text
 from ....formulas.terms import OPPOSITE, Formula, Node, free, instance, num, substitute
 from ...kernel.trusted.budget import Budget, Exhausted
 from ...kernel.trusted.evaluate import Number, Undefined, Unsure
-from ..setting import ANY_POLICY, Setting
+from ..setting import Setting
 from .exact import Drawn, ExactModel
 from .model import OF_THE_RUN, History, LetterAt, ShortPolicy, SmallModel
 from .standing import BITS, STEPS
@@ -33,7 +33,7 @@ def listed(setting: Setting, model: SmallModel, claim: Formula) -> dict[str, str
         parts |= {"arms": f"Bernoulli({', '.join(map(str, means))})"} if means else {}
     else:
         parts |= {f"X[{arm}, n]": _law(law) for arm, law in enumerate(model.arms, 1)}
-    if setting.bandit == ANY_POLICY and free(claim, *setting.assumptions) & OF_THE_RUN:
+    if setting.bandit and not setting.policy and free(claim, *setting.assumptions) & OF_THE_RUN:
         parts["policy"] = _policy(model.policy)
     return parts
 

@@ -20,7 +20,7 @@ from ...kernel.trusted.goals import Goal, obligations
 from ...kernel.trusted.ledger import comparisons
 from ..trusted.scope import Scope
 
-# A definition is tried only if the goal has a letter from each of its groups. Other facts are always shown.
+# A definition is tried only if the goal has a letter from each group that it reads. Other facts always are.
 DEFINITIONS = {
     "average": ("Xbar", "X"),
     "unpulled": ("Xbar",),
@@ -69,7 +69,8 @@ class Algebra:
                 if groups is None or name in self.pinned:
                     return True
                 present = letters if defining else goal.claim.free if name in EAGER else frozenset[str]()
-                return all(present.intersection(group.split()) for group in groups)
+                needed = (group for group in map(str.split, groups) if fact.free.intersection(group))
+                return all(map(present.intersection, needed))
 
             return Goal(tuple(filter(is_shown, goal.facts)), goal.claim, goal.integers)
 

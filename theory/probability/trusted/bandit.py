@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ....formulas.parser import parse
 from ....formulas.terms import Formula, build, var
-from ..setting import ANY_POLICY, Setting
+from ..setting import Setting
 
 if TYPE_CHECKING:
     from ....reference import Range
@@ -43,26 +43,13 @@ def model(setting: Setting) -> dict[str, Formula]:
     if not setting.bandit:
         return {}
     facts = EVERY_BANDIT | ({} if "X" in setting.subgaussian else UNIT_REWARDS)
-    ranges = {
-        name: limit for name, each in parameters(setting.bandit).items() if (limit := _range(name, each))
-    }
+    ranges = {name: limit for name, each in setting.parameters.items() if (limit := _range(name, each))}
     return {name: parse(fact) for name, fact in facts.items()} | ranges
-
-
-def parameters(policy: str | None) -> "dict[str, Range]":
-    """The parameters that the policy's rule has as letters, and their ranges."""
-    if policy is None or policy == ANY_POLICY:
-        return {}
-    from ....reference import find_policy
-
-    terms = (definition := find_policy(policy)).terms
-    used = definition.parameters if terms is None else (*terms.parameters, *terms.values)
-    return {name: each.allowed for name, each in definition.parameters.items() if name in used}
 
 
 def fixed_letters(setting: Setting) -> frozenset[str]:
     """The letters that make up the bandit, and so cannot be replaced in a lemma."""
-    return frozenset({*setting.bandit_letters, *parameters(setting.bandit)})
+    return frozenset({*setting.bandit_letters, *setting.parameters})
 
 
 def _range(name: str, allowed: "Range") -> Formula | None:

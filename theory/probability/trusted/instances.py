@@ -21,7 +21,7 @@ from ....formulas.terms import (
     walk,
 )
 from ...kernel.trusted.rules import require
-from ..setting import ANY_POLICY, Setting
+from ..setting import Setting
 from . import cells
 from .bandit import fixed_letters
 from .means import Grade, Guards, implication, parts, under_a_mean
@@ -94,7 +94,7 @@ def _every_letter(setting: Setting, node: Node, taken: Set[str], guards: Guards 
 
 def _require_the_same_bandit(there: Setting, here: Setting) -> None:
     if there.bandit:
-        require(here.bandit and there.bandit in (ANY_POLICY, here.bandit))
+        require(here.bandit and there.policy in (None, here.policy))
         require(("X" in there.subgaussian) == ("X" in here.subgaussian))
         require(there.integers & fixed_letters(there) <= here.integers)
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ....formulas.parser import parse
-from ....formulas.terms import ONE, ZERO, Family, Formula, Term, build, substitute, var, walk
+from ....formulas.terms import ONE, ZERO, Family, Formula, Term, build, substitute, var
 from ...kernel.trusted.rules import require
-from ..setting import ANY_POLICY
 from .scope import Inference, Scope
 
 if TYPE_CHECKING:
@@ -56,48 +55,6 @@ class Choices:
     formulas: dict[str, Term | Family]
     premises: dict[str, tuple[str, ...]] = field(default_factory=dict[str, tuple[str, ...]])
     weighted: bool = False  # whether they speak of `Chance`
-
-
-def readable_rule(policy: str | None) -> "Index | Weights | Elimination | None":
-    """The policy's one definition, if the facts here say all that it does."""
-    if policy is None or policy == ANY_POLICY:
-        return None
-    from ....reference import Elimination, Index, Rewards, Weights, find_policy
-
-    rule = find_policy(policy).terms
-    if rule is None or rule.values.keys() - find_policy(policy).parameters.keys():
-        return None
-    match rule:
-        case Index() if rule.by_counts and "greedy" not in rule.index.free:
-            return None if rule.commit and rule.explore != ZERO else rule
-        case Weights() if rule.rewards == Rewards.UNIT and rule.warm_start == rule.explore == ZERO:
-            return rule if _is_exponential(rule, set(find_policy(policy).parameters)) else None
-        case Elimination() if rule.warm_start == ZERO and "t" not in rule.radius.free:
-            return rule
-        case _:
-            return None
-
-
-def _is_exponential(rule: "Weights", parameters: set[str]) -> bool:
-    """Whether each weight is exp of a polynomial in totals, to which each pull adds a bounded amount.
-
-    The amount may be divided by the arm's chance. By induction on time, no chance then comes close to 0.
-    """
-
-    def is_polynomial(term: Term, letters: set[str]) -> bool:
-        return term.free <= {"K", "T", *parameters, *letters} and all(
-            part.op in ("num", "var", "+", "-", "*") or (part.op == "/" and part.args[1] == var("chance"))
-            for part in walk(term)
-        )
-
-    return (
-        rule.weight.op == "exp"
-        and is_polynomial(rule.weight.args[0], set(rule.memory))
-        and all(
-            term.op == "+" and term.args[0] == var(name) and is_polynomial(term.args[1], set(_of_a_pull()))
-            for name, term in rule.memory.items()
-        )
-    )
 
 
 def choices(rule: "Index | Weights | Elimination") -> Choices:

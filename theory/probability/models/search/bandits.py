@@ -9,8 +9,7 @@ import numpy as np
 from .....formulas.chance import has_means
 from .....formulas.terms import OPPOSITE, Formula, Term, free, walk
 from ....kernel.trusted.budget import Budget, GiveUp
-from ...setting import ANY_POLICY, BANDIT_RANDOM, COINS
-from ...trusted.bandit import parameters
+from ...setting import BANDIT_RANDOM, COINS
 from ..model import OF_THE_RUN, History, LetterAt, ShortPolicy, SmallModel
 from .arrays import ENTRIES_PER_UNIT, OPERATIONS, Candidates, along
 from .blueprints import Blueprint
@@ -28,8 +27,8 @@ class Bandits(Candidates):
     ) -> None:
         super().__init__(blueprint, population, budget)
         self.arms, self.horizon = range(1, len(blueprint.rewards) + 1), int(blueprint.values["T"])
-        policy = None if self.setting.bandit == ANY_POLICY else self.setting.bandit
-        constants = tuple((x, blueprint.values[x]) for x in ("K", "T", *parameters(policy))) if policy else ()
+        policy = self.setting.policy
+        constants = tuple((x, blueprint.values[x]) for x in ("K", "T", *policy.parameters)) if policy else ()
         plays = not OF_THE_RUN.union(COINS if policy else ()).isdisjoint(free(*stated))
         ordered = bool(policy) or len(self.arms) * self.horizon <= SHORT or not self._reads_the_end(stated)
         if (

@@ -10,8 +10,7 @@ from itertools import islice
 from .....formulas.terms import Formula, conjuncts, free, num, walk
 from ....kernel.trusted.budget import Budget, Exhausted
 from ....kernel.trusted.evaluate import Evaluation, Undefined, Unsure
-from ...setting import ANY_POLICY, BANDIT_CONSTANTS, Setting
-from ...trusted.bandit import parameters
+from ...setting import BANDIT_CONSTANTS, Setting
 from ..model import LetterAt
 
 PARAMETERS = [Fraction(x) for x in ("1/2", "1/10", "1", "2", "9/10", "1/20", "0", "3", "5", "1/100", "10")]
@@ -55,7 +54,7 @@ class Blueprints:
         self.setting, self.rng = setting, rng
         stated = (*setting.assumptions, *formulas)
         parts, names = list(walk(*stated)), free(*stated)
-        self.parameters = parameters(setting.bandit)
+        self.parameters = setting.parameters
         own = setting.random | set(BANDIT_CONSTANTS if setting.bandit else ())
         whole = sorted({x.name for x in parts if x.op == "var"} & names & setting.integers - own)
         self.names = list(dict.fromkeys((*("KT" if setting.bandit else ""), *self.parameters, *whole)))
@@ -106,7 +105,7 @@ class Blueprints:
         near = (x + step for x in (*self.numerals, *values.values()) for step in (-1, 0, 1))
         large = sorted({*range(size, 13), 20, 50, 100, 1000, 10**4, 10**6, *map(int, near)})
         if self.setting.bandit and name in ("K", "T"):
-            least = 1 if corner and self.setting.bandit == ANY_POLICY else int(values.get("K", 2))
+            least = 1 if corner and not self.setting.policy else int(values.get("K", 2))
             most = size if name == "T" else 2 + (not plain and size <= 4 and self.rng.random() < 0.5)
             small, large = (
                 range(least, most + 1),

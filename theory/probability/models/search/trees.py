@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .....runtime.errors import BadInput
 from ....kernel.trusted.budget import GiveUp
-from ...trusted.policies import readable_rule
+from ...setting import NamedPolicy
 from ..model import LetterAt
 from ..named import built
 from .genes import Array
@@ -61,7 +61,7 @@ class Tree:
 def grow(
     rewards: tuple[tuple[Fraction, Fraction], ...],
     horizon: int,
-    policy: str | None,
+    policy: NamedPolicy | None,
     constants: tuple[tuple[str, Fraction], ...],
     ordered: bool,
 ) -> Tree | None:
@@ -98,14 +98,14 @@ def _columns(paths: list[Path]) -> Integers:
     return np.moveaxis(np.array(paths, np.int64).reshape(len(paths), len(paths[0]), 2), -1, 0)
 
 
-def _rates(policy: str, constants: tuple[tuple[str, Fraction], ...], horizon: int) -> list[float]:
+def _rates(policy: NamedPolicy, constants: tuple[tuple[str, Fraction], ...], horizon: int) -> list[float]:
     rule = built(policy, {LetterAt(name): x for name, x in constants})
     exploration = getattr(rule, "exploration", np.zeros_like)
     return [float(exploration(t)) * (t >= rule.warm_start * rule.arms) for t in range(horizon)]
 
 
 def _chances(
-    policy: str,
+    policy: NamedPolicy,
     constants: tuple[tuple[str, Fraction], ...],
     rewards: tuple[tuple[Fraction, Fraction], ...],
     paths: list[Path],
@@ -113,7 +113,7 @@ def _chances(
     rule = built(policy, {LetterAt(name): x for name, x in constants})
     arms, high = _columns(paths)
     paid = np.array(rewards, float)[arms, high]
-    if readable_rule(policy) is None:
+    if policy.rule is None:
         raise GiveUp
     try:
         if not rule.by_counts:  # `states` gives those before each pull, so one more pull is made up
