@@ -28,6 +28,7 @@ from banditproof.theory.notes.checking import at_sight, judged
 from banditproof.theory.notes.documents.loading import MARKDOWN_FILES, TEX_FILES, load
 from banditproof.theory.notes.judging.bench import Bench
 from banditproof.theory.notes.judging.cases import case_of
+from banditproof.theory.notes.judging.usable import usable_facts
 from banditproof.theory.notes.outline.links import Link
 from banditproof.theory.notes.outline.walking import Outline, outline
 from banditproof.theory.notes.reading.atoms import Row, as_tex
@@ -115,7 +116,9 @@ def measure(document: Path, lists_steps: bool, plants: bool) -> None:
     if plants:
         slips = {x.number: slip for x in checked if x.readings and (slip := planted(x, walked))}
         cases = {
-            k: case_of(link, walked.symbols, found) for k, (_, link) in slips.items() if not at_sight(link)
+            k: case_of(link, usable_facts(link, walked.symbols, found), walked.symbols, found)
+            for k, (_, link) in slips.items()
+            if not at_sight(link)
         }
         verdicts = {k: each.verdict for k, each in bench.findings(cases, "").items()}
         for k, (kind, link) in slips.items():

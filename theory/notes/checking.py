@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from ...formulas.printer import text
@@ -11,7 +10,9 @@ from ...runtime.executor import Executor, Local
 from ...runtime.progress import Progress, silent
 from .documents.loading import load
 from .judging.bench import Bench
-from .judging.cases import Finding, StepCase, case_of
+from .judging.cases import StepCase
+from .judging.findings import Finding
+from .judging.settling import Settlement
 from .judging.theorems import regret_theorem
 from .outline.links import Link
 from .outline.walking import Outline, outline
@@ -42,33 +43,18 @@ def check(
 
 
 def judged(walked: Outline, bench: Bench) -> tuple[dict[int, StepCase], dict[int, Finding]]:
-    """By each step's number, its case if it needs the kernel, and its finding.
-
-    A verdict changes what later steps may use, so they are judged again until nothing changes. A hasty
-    round comes first, so that the hard steps are seldom judged twice.
-    """
+    """By each step's number, its case if it needs the kernel, and its finding."""
     links = dict(enumerate(walked.links))
-    found = {k: finding for k, link in links.items() if (finding := at_sight(link))}
-    open_links = {k: link for k, link in links.items() if k not in found}
-
-    def current() -> dict[int, StepCase]:
-        return {k: case_of(link, walked.symbols, found) for k, link in open_links.items()}
-
-    first = current()
-    hasty = bench.findings({k: replace(x, is_hasty=True) for k, x in first.items()}, "Reading steps")
-    cases = {k: first[k] for k, finding in hasty.items() if finding.verdict != "undecided"}
-    found |= {k: hasty[k] for k in cases}
-    for _ in range(len(open_links) + 1):
-        if not (changed := {k: case for k, case in current().items() if case != cases.get(k)}):
-            break
-        cases |= changed
-        found |= bench.findings(changed, "Checking steps")
+    plain = {k: finding for k, link in links.items() if (finding := at_sight(link))}
+    settlement = Settlement({k: x for k, x in links.items() if k not in plain}, walked.symbols, plain, bench)
+    settlement.reach()
+    found = settlement.found
     unsettled = (
         k for k in links if found[k].verdict in ("undecided", "informal", "needs") and not links[k].is_skipped
     )
     theorems = {k: theorem for k in unsettled if (theorem := regret_theorem(links[k], walked.symbols))}
     simulated = bench.findings(theorems, "Simulating theorems")
-    return cases, found | {
+    return settlement.cases, found | {
         k: x for k, x in simulated.items() if x.verdict == "slip" or found[k].verdict != "needs"
     }
 

@@ -35,6 +35,8 @@ def verdict_on(claim, assume, *hints):
         ("x > 0 => log(x) < x", ""),
         ("exp(-d)/(1 - d)^(1 - d) <= exp(-d^2/2)", "0 <= d < 1"),
         ("Sum(1/(t + c)^2, (t, 1, T)) <= 1/c", "T >= 1; c > 0"),
+        ("exp(-30*log(1/d)) == d^30", "0 < d < 1"),
+        ("exp(20*log(x^3 + x + 1)) >= 1", "x >= 0"),
     ],
 )
 def test_proves(claim, assume):

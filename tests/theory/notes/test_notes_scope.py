@@ -132,3 +132,25 @@ def test_a_letter_that_is_taken_out_of_a_mean_is_listed(judged):
 def test_a_letter_described_in_unread_words_gives_no_slip(judged, words, is_a_slip):
     [step] = judged(words + r" Then \[ E[X^2] \le E[X]. \]")
     assert (step.verdict == "slip") == is_a_slip
+
+
+TUNED = r"Take $m = @$. Then \[ m \Delta = \Delta @. \] So \[ \frac{4}{\Delta} \le 4\sqrt{T}. \]"
+
+
+def test_the_usual_range_of_a_defined_letter_is_no_hypothesis(judged):
+    step = judged(TUNED.replace("@", r"\frac{4}{\Delta^2}\log\frac{T\Delta^2}{4}"))[-1]
+    assert step.verdict == "needs" and "m >= 1" in step.reason
+
+
+def test_a_range_that_the_definition_keeps_costs_no_proof(judged):
+    source = r"Take $m = 1 + x^2$. Suppose $y \ge m$. So \[ y \ge 1. \]"
+    assert judged(source)[-1].verdict == "proved"
+
+
+def test_a_step_that_follows_from_its_own_passage_needs_no_earlier_one(judged):
+    section = (
+        r"\section{A} Here $\sum_{i=1}^K N_T(i) = T$. So \[ \sum_{i=1}^K @\sqrt{N_T(i)} \le @\sqrt{KT}. \]"
+    )
+    steps = judged(section.replace("@", "2") + section.replace("@", "3"))
+    assert [step.verdict for step in steps] == ["proved", "proved"]
+    assert {place.line for place in steps[1].using} == {steps[1].place.line}

@@ -101,7 +101,7 @@ class Functions(Atoms):
         for k, powers in monomials(str(divmod(exponent.top, exponent.bottom)[0])):
             monomial = math.prod((generator(atom) ** n for atom, n in powers.items()), start=Ratio.of(1))
             meaning = self.meaning(monomial)
-            if meaning.kind == "log" and k.denominator <= 6 and abs(k.numerator) <= 24:
+            if meaning.kind == "log" and k.denominator <= 6 and meaning.args[0].can_raise(k.numerator):
                 result *= self.power(meaning.args[0], Ratio.of(k))
                 rest -= monomial * k
         if not rest.top.is_zero():

@@ -248,9 +248,7 @@ class Arguer:
         """The lead as a question. Within a mean, only what is sure may be used."""
         is_within = MEAN in lead.around
         kept = [k for k in range(len(self.case.facts)) if not is_within or self._is_sure(k)]
-        declared = replace(self.case.declared, varying=tuple(sorted(self._random)))
-        facts, sure = (tuple(each[k] for k in kept) for each in (self.case.facts, self.case.sure))
-        case = replace(self.case, facts=facts, sure=sure, declared=declared)
+        case = self.case.with_only(kept, self._random)
         asked = question(case, Reading(lead.statement, tuple(self._asides)), Depth.FACTS, MOST_GIVEN // 2)
         own = [x for x in self._question(()).assumed if x.free <= asked.claim.free and x not in asked.assumed]
         return replace(asked, setting=asked.narrowed(*own), using=tuple(kept[k] for k in asked.using))

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from ....formulas.printer import text
@@ -15,11 +15,13 @@ from ....runtime.executor import Executor
 from ....runtime.files import write_atomically
 from ....runtime.killable import Crashed, TimedOut, killable
 from ....runtime.progress import Progress
-from .cases import Finding, StepCase
+from .cases import StepCase
+from .findings import Finding
 from .theorems import RegretTheorem, simulated
 
 Job = StepCase | RegretTheorem
 MOST_SECONDS = 600  # counted work ends a job long before the clock does
+_text = lru_cache(maxsize=2_000)(text)  # neighbouring cases share their facts
 
 
 class Bench:
@@ -50,8 +52,10 @@ def _judged_apart(case: Job) -> tuple[Finding, bool]:
 
 
 def _judged(case: Job) -> Finding:
-    from .verdicts import judge  # loads the solver, which a run with nothing new never needs
+    from ...kernel.trusted.smt import end_sessions  # the solver, which a run with nothing new never needs
+    from .verdicts import judge
 
+    end_sessions()
     return simulated(case) if isinstance(case, RegretTheorem) else judge(case)
 
 
@@ -62,7 +66,7 @@ def _key(case: Job) -> str:
 def _canonical(value: object) -> str:
     """Like `repr`, but the same in every process, and without the places of the facts."""
     if isinstance(value, Node):
-        return text(value)
+        return _text(value)
     if is_dataclass(value):
         return _canonical(tuple(getattr(value, field.name) for field in fields(value) if field.compare))
     if isinstance(value, tuple | frozenset):

@@ -72,9 +72,13 @@ def random_in(case: StepCase, step: Formula) -> frozenset[str]:
         return with_the_defined(names | more) if more else names
 
     by_custom = {x.name for x in walk(*formulas) if is_random_by_custom(x)} - set(declared.constants)
-    declared = replace(declared, varying=tuple(with_the_defined(random | by_custom - means)))
+    declared = replace(
+        declared, varying=tuple(with_the_defined(random | by_custom - means | set(declared.varying)))
+    )
     random = random.union(*(random_letters(each, declared) for each in formulas))
     if has_means(step):  # the step's own use of a letter comes first
         outside = {part.name for part in _outside_means(step)} & free(*(x for x in walk(step) if x.op == "E"))
-        random -= outside - random_letters(step, replace(case.declared, varying=tuple(definitions)))
+        random -= outside - random_letters(
+            step, replace(case.declared, varying=(*definitions, *case.declared.varying))
+        )
     return frozenset(with_the_defined(random - means))

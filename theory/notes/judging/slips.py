@@ -15,8 +15,9 @@ from ..reading.conventions import ARMS, MEANS, PARAMETERS, stem
 from ..reading.readings import Reading
 from .arguing import FOR_THE_SEARCH, Arguer, Argument
 from .asking import FOR_A_STEP, WORK, Answer, Asker
-from .cases import Finding, StepCase
+from .cases import StepCase
 from .conditions import conditions
+from .findings import Finding
 from .instances import atoms_of
 from .questions import Depth, Question, question
 from .repairs import Mending, repairs

@@ -13,7 +13,7 @@ from ..reading.atoms import has
 from ..reading.conventions import family, stem
 from ..reading.scope import Choice, Informal, ReadingScope, Unread
 from ..reading.symbols import Symbols
-from .cases import Finding
+from .findings import Finding
 
 REGRETS = ("R", "L", "Regret", "regret", "Reg", "calR")
 LONG, LONGER = 100, 10_000  # the least horizon at which a bound must hold, and a bound in the limit

@@ -13,10 +13,13 @@ from ..reading.readings import Reading
 from ..results import StepVerdict
 from .arguing import FOR_THE_SEARCH, Arguer, Argument, Condition
 from .asking import WORK, Answer, Asker
-from .cases import Finding, StepCase
+from .cases import StepCase
 from .conditions import conditions, optimism
+from .findings import Finding
 from .misuse import misuse
+from .presuming import presumed
 from .questions import Depth, Question, question
+from .randomness import random_in
 from .repairs import TURNED
 from .slips import Doubter
 
@@ -116,8 +119,11 @@ class _Hearing:
         if events and not self.case.on_the_event:
             return self._found("needs", asked, f"It follows on the event that {text(events[-1].formula)}.")
         if left := [text(x.conclusion) for x, _ in facts if x in self.case.left and x not in events]:
+            reason = f"It follows if {' and '.join(left)}, from above, still holds here."
+            return self._afresh() or self._found("needs", asked, reason)
+        if limit := presumed(self.case, self.reading.formula, asked):
             return self._found(
-                "needs", asked, f"It follows if {' and '.join(left)}, from above, still holds here."
+                "needs", asked, f"It follows if {text(limit)}, which its definition may break."
             )
         is_sure = has_means(asked.claim) or all(
             sure or fact.formula.free <= PARAMETERS for fact, sure in facts
@@ -126,6 +132,25 @@ class _Hearing:
         is_local = any(fact in self.case.local for fact, _ in facts)
         assumed = (*filter(None, [argument.meaning]), *found.assumed)
         return replace(found, is_sure=is_sure, is_local=is_local, assumed=assumed)
+
+    def _afresh(self) -> Finding | None:
+        """A proof without the facts whose passage the text has left. A hasty failure settles nothing."""
+        case = self.case
+        kept = [k for k, fact in enumerate(case.facts) if fact not in case.left]
+        hearing = _Hearing(case.with_only(kept, random_in(case, self.reading.formula)), self.reading)
+        found = hearing._by_any_argument()
+        if found and found.verdict == "proved":
+            return replace(found, using=tuple(kept[k] for k in found.using))
+        return Finding("undecided") if case.is_hasty else None
+
+    def _by_any_argument(self) -> Finding | None:
+        arguer = Arguer(self.case, self.reading, self.asker)
+        argument = arguer.by_search()
+        if not (argument or self.case.is_hasty):
+            asked, answer = arguer.by_the_kernel()
+            self.asker.renew()
+            argument = Argument(asked, answer.detail) if answer.proved else arguer.by_a_lead()
+        return argument and self._proved(argument)
 
     def _is_derived(self, asked: Question) -> bool:
         """Whether the text has said enough for "x = …" to be a consequence, and not only a choice."""

@@ -1,0 +1,20 @@
+"""The verdict on one case, with what it rests on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..results import StepVerdict
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: StepVerdict
+    reading: str | None = None
+    reason: str = ""
+    witness: Mapping[str, str] | None = None
+    repair: str | None = None
+    minor: bool = False
+    assumed: tuple[str, ...] = ()
+    using: tuple[int, ...] = ()  # positions among the case's facts
+    is_sure: bool = False  # proved on every outcome, and not only on a good event
+    is_local: bool = False  # proved from what may hold only in its own passage
