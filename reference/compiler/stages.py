@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from ...runtime.errors import BadInput
 from ...runtime.progress import Progress, silent
-from ..rules.kinds import Formula, sample_mean, upper_bound
+from ..rules.kinds import Formula
 from .constants import Form, is_data, pack
 from .fingerprint import fingerprint
 from .layout import Arguments
@@ -28,7 +28,6 @@ Parameters = ParamSpec("Parameters")
 
 STAGE = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 6, ctypes.c_double)  # (constants, count, out, a, b, c)
 
-_INLINE = fingerprint(sample_mean) + fingerprint(upper_bound)  # the kernel has these two inline
 _loading = threading.local()
 
 
@@ -59,14 +58,14 @@ def kernel(module: str, function: str, progress: Progress) -> int:
 
         return entry(getattr(importlib.import_module(f"..simulator.{module}", __package__), function))
 
-    return _load(f"{module}{_INLINE}", compile)
+    return _load(module, compile)
 
 
 def has_kernel(module: str) -> bool:
     """Whether `kernel` will find it compiled."""
     from .store import is_stored
 
-    return is_stored(f"{module}{_INLINE}")
+    return is_stored(module)
 
 
 def stage(formula: Formula, arguments: Arguments, progress: Progress) -> Stage:

@@ -38,6 +38,9 @@ define i64 @entry({named}) {{
 }}
 """
 CHECKSUM_BYTES = 32
+SOURCES = [
+    Path(__file__).parents[1] / name for name in ("compiler", "rules", "simulator/choosers", "simulator/loop")
+]
 
 _lock = threading.Lock()
 _loaded: dict[str, tuple[int, object]] = {}  # each address, with the object that owns its code
@@ -136,8 +139,6 @@ def _toolchain() -> str:
     """All else that compiled code depends on: the processor, Python, LLVM and the simulator's source."""
     digest = hashlib.sha256(repr((_processor(), sys.platform, sys.version, llvmlite.__version__)).encode())
     digest.update(repr((BLOCK, PLAN, LANE_STATE)).encode())
-    reference = Path(__file__).parents[1]
-    folders = (reference / name for name in ("compiler", "simulator/choosers", "simulator/loop"))
-    for source in sorted(file for each in folders for file in each.glob("*.py")):
+    for source in sorted(file for folder in SOURCES for file in folder.rglob("*.py")):
         digest.update(source.read_bytes())
     return digest.hexdigest()

@@ -1,6 +1,10 @@
 """No shortcut of a loop changes the law of a run. A false alarm has probability 1e-9 in each test."""
 
+import importlib
+import inspect
 import math
+import pkgutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,9 +29,10 @@ from banditproof.reference import (
     trajectories,
 )
 from banditproof.reference.bandits import as_bandit
-from banditproof.reference.compiler import stages, store
+from banditproof.reference.compiler import store
 from banditproof.reference.compiler.layout import CELLS
 from banditproof.reference.lookup.registry import fit_policy
+from banditproof.reference.simulator import choosers, loop
 from banditproof.reference.simulator.loop import elementary
 from banditproof.reference.simulator.matching import loop_of
 from banditproof.runtime.errors import BadInput
@@ -245,4 +250,16 @@ def test_every_loop_is_stored_as_machine_code():
     ids = "ucb1", "kl-ucb", "thompson", "gaussian-thompson", "exp3", "gradient", "successive-elimination"
     for id in ids:
         summarise(id, [0.5, 0.6], 5, runs=1)
-        assert store._path(f"choosers.{chooser_of(id, [0.5, 0.6])}{stages._INLINE}").exists()
+        assert store._path(f"choosers.{chooser_of(id, [0.5, 0.6])}").exists()
+
+
+def test_stored_code_is_named_after_the_source_of_all_that_it_inlines():
+    modules = [
+        importlib.import_module(each.name)
+        for package in (choosers, loop)
+        for each in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    ]
+    used = {x for module in modules for x in vars(module).values() if inspect.isfunction(x)}
+    files = {Path(inspect.getfile(x)) for x in used if x.__module__.startswith("banditproof")}
+    assert any(file.parent.name == "written" for file in files)
+    assert all(any(map(file.is_relative_to, store.SOURCES)) for file in files)
