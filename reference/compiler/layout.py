@@ -3,6 +3,7 @@
 Up to LANES runs advance together, one in each lane. A cell is one arm of one lane.
 """
 
+import math
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
@@ -12,10 +13,16 @@ LANES = 64
 BLOCK = 16  # arms of one run whose indices are compared at once
 LINEAR_LANES = 32
 COLUMNS = LINEAR_LANES + 8  # of LinUCB's rows. A power of 2 would crowd a column into few sets of the cache
+BUNDLE = 5  # of those rows, which one pass over the lanes takes together
 LAYERS = 1024  # of the ziggurat that draws normal variables
 SPARE_BITS = 10  # of half a word of a race. The others give the cell of a radius or of an angle.
 CELLS, COINS = 2 ** (32 - SPARE_BITS), 2**SPARE_BITS
 BRANCH_BYTES = 2 * 8 * BLOCK  # of a tree of weights
+
+
+def model_rows(features: int) -> int:
+    """How many rows an arm of LinUCB has, for half of A⁻¹ and for A⁻¹b, in whole bundles."""
+    return BUNDLE * math.ceil(features * (features + 3) / 2 / BUNDLE)
 
 
 class Pull(NamedTuple):

@@ -20,6 +20,7 @@ from ..compiler.layout import (
     WEIGHT_ROW,
     Arguments,
     IndexForm,
+    model_rows,
 )
 from ..policies import kl_ucb
 from ..rules.interface import Policy
@@ -95,7 +96,7 @@ def _elimination(radius: Term) -> Loop:
 
 def _linear(policy: LinearPolicy) -> Loop | None:
     """Each arm has the rows of its model and two more. The rest take no more than three arms would."""
-    model = policy.features * (policy.features + 3) // 2
+    model = model_rows(policy.features)
     if (policy.arms + 3) * model * COLUMNS > 16 * CELLS_IN_MEMORY:
         return None
     return Loop(

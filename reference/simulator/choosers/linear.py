@@ -6,15 +6,17 @@ for each arm's score, and later its mean, and a row for each arm's average mean.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from ...compiler.layout import COLUMNS
+from ...compiler.layout import BUNDLE, COLUMNS, model_rows
 from ...compiler.machine import Record, address, floats, fma, inlined, larger
 from ..loop.draws import normal_row, tie_break
 from ..loop.lanes import put_back_counts, take_up_all
 
 ROW = 8 * COLUMNS
+_model_rows = inlined(model_rows)
 
 
 def choose(plan: Record, lanes: Record, live: int, t: int) -> bool:
@@ -35,7 +37,7 @@ def choose(plan: Record, lanes: Record, live: int, t: int) -> bool:
 def _places(plan: Record) -> tuple[int, int, int, int, int, int]:
     """The rows in a triangle and in a model, and the addresses of what follows the models."""
     triangle = plan.features * (plan.features + 1) // 2
-    model = triangle + plan.features
+    model = _model_rows(plan.features)
     pulled = plan.scratch + ROW * model * plan.arms
     context = pulled + ROW * model
     return triangle, model, pulled, context, context + ROW * plan.features, context + ROW * model
@@ -53,21 +55,31 @@ def _begin(plan: Record, live: int) -> None:
                 numbers[COLUMNS * (j * (j + 3) // 2) + i] = 1.0
 
 
-@inlined
-def _dot(out: int, left: int, right: int, rows: int, live: int) -> None:
-    """Set `out` to the sum of the products of this many rows."""
-    total = floats(out)
-    for i in range(live if rows < 5 else 0):
-        total[i] = 0.0
-    for first in range(0, rows - 4, 5):  # five at a time, which spares loads and stores of the total
-        a, b = floats(left + ROW * first), floats(right + ROW * first)
-        for i in range(live):
-            some = total[i] if first else 0.0
-            for row in range(5):
-                some = fma(a[COLUMNS * row + i], b[COLUMNS * row + i], some)
-            total[i] = some
-    for last in range(rows - rows % 5, rows):
-        _add_product(out, left + ROW * last, right + ROW * last, live)
+def _sum_of_products(down: int, across: int) -> Callable[[int, int, int, int, int], None]:
+    """A function that sets `out` to the sum of the products of some rows of `left` and `right`.
+
+    The next row of `left` is `down` floats away, and the next lane `across`.
+    """
+
+    @inlined
+    def add(out: int, left: int, right: int, rows: int, live: int) -> None:
+        total, bundled = floats(out), rows - rows % BUNDLE
+        for first in range(0, bundled, BUNDLE):
+            a, b = floats(left + 8 * down * first), floats(right + ROW * first)
+            for i in range(live):
+                some = total[i] if first else 0.0
+                for row in range(BUNDLE):
+                    some = fma(a[down * row + across * i], b[COLUMNS * row + i], some)
+                total[i] = some
+        for row in range(bundled, rows):
+            a, b = floats(left + 8 * down * row), floats(right + ROW * row)
+            for i in range(live):
+                total[i] = fma(a[across * i], b[i], total[i] if row else 0.0)
+
+    return add
+
+
+_dot, _weigh = _sum_of_products(COLUMNS, 1), _sum_of_products(1, 0)
 
 
 @inlined
@@ -83,9 +95,7 @@ def _learn(plan: Record, lanes: Record, live: int) -> None:
     features, entry = plan.features, pulled
     for i in range(live):
         lanes.branch[i] = plan.scratch + ROW * model * lanes.arm[i] + 8 * i
-    for row in range(model):  # by addresses, or LLVM would use gathers and scatters, which are slower
-        for i in range(live):
-            floats(pulled + ROW * row)[i] = floats(lanes.branch[i] + ROW * row)[0]
+    _copy_pulled(lanes, pulled, model, live, False)
     for j in range(features):
         _dot(solved + ROW * j, entry, context, j + 1, live)
         for k in range(j):
@@ -102,9 +112,19 @@ def _learn(plan: Record, lanes: Record, live: int) -> None:
             lanes.value[i] = lanes.slope[i] * floats(solved + ROW * j)[i]
         for k in range(j + 1):
             _add_product(pulled + ROW * (j * (j + 1) // 2 + k), solved + ROW * k, address(lanes.value), live)
-    for row in range(model):
-        for i in range(live):
-            floats(lanes.branch[i] + ROW * row)[0] = floats(pulled + ROW * row)[i]
+    _copy_pulled(lanes, pulled, model, live, True)
+
+
+@inlined
+def _copy_pulled(lanes: Record, pulled: int, rows: int, live: int, back: bool) -> None:
+    """Copy each lane's pulled model out, or back. Back begins with the last rows, which are still cached."""
+    for done in range(0, rows, BUNDLE):
+        offset = ROW * (rows - BUNDLE - done if back else done)
+        for i in range(live):  # by addresses, or LLVM would use gathers and scatters, which are slower
+            own, copy = floats(lanes.branch[i] + offset), floats(pulled + offset + 8 * i)
+            to, source = (own, copy) if back else (copy, own)
+            for row in range(BUNDLE):
+                to[COLUMNS * row] = source[COLUMNS * row]
 
 
 @inlined
@@ -162,11 +182,9 @@ def _set_means(plan: Record, lanes: Record, live: int, t: int) -> None:
     for i in range(live):
         lanes.best_mean[i] = -np.inf
     for arm in range(plan.arms):
-        mean = floats(solved + ROW * (plan.features + arm))
-        for j in range(plan.features):
-            weight, x = floats(plan.weights)[arm * plan.features + j], floats(context + ROW * j)
-            for i in range(live):
-                mean[i] = fma(weight, x[i], mean[i] if j else 0.0)
+        row = solved + ROW * (plan.features + arm)
+        _weigh(row, plan.weights + 8 * arm * plan.features, context, plan.features, live)
+        mean = floats(row)
         for i in range(live):
             lanes.best_mean[i] = larger(lanes.best_mean[i], mean[i])
         average = floats(solved + ROW * (plan.features + plan.arms + arm))
