@@ -20,7 +20,7 @@ def command(
 ) -> None:
     """Check each step of the displayed formulas in lecture notes.
 
-    Status 1 means that some step is a slip.
+    Status 1 means that some step is a slip, and 2 that there was no step to check.
     """
     from ...reports import notes
     from ...runtime.files import OutputFolder
@@ -36,4 +36,4 @@ def command(
         for line in notes.lines(checked):
             terminal.out.print(line, soft_wrap=True)
         terminal.out.print(f"{notes.headline(checked)} The page is {page}", soft_wrap=True)
-    raise typer.Exit(1 if checked.slips else 0)
+    raise typer.Exit(1 if checked.slips else 0 if checked.steps else 2)

@@ -46,6 +46,12 @@ def test_the_page_shows_each_verdict_and_keeps_text_as_text(banditproof, tmp_pat
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_notes_with_nothing_to_check_are_no_success(banditproof, tmp_path):
+    (tmp_path / "a.tex").write_text("Only words.")
+    finished = banditproof("check", "a.tex")
+    assert finished.returncode == 2 and "nothing was checked" in finished.stdout
+
+
 def test_a_suite_fails_on_a_slip_or_on_nothing_to_check(tmp_path):
     for source, message in ((SLIP, "a.tex:2: slip"), ("Only words.", "nothing was checked")):
         (tmp_path / "a.tex").write_text(source)
