@@ -6,8 +6,9 @@ from ....formulas.terms import Node, build, free
 from ..documents.tokens import Place
 from ..reading.atoms import Atom, Row
 from ..reading.conventions import COMMON
-from ..reading.readings import Reading
+from ..reading.readings import Reading, readings
 from ..reading.scope import Informal, Unread
+from ..reading.symbols import Symbols
 from .facts import Premise, apart, can_define, definition, is_an_update, loose_indices
 from .rewards import Noise
 from .samples import Sample
@@ -120,3 +121,14 @@ def after_its_proof(theorem: Link, proof: list[Link], last: tuple[Premise, ...])
     return replace(
         theorem, facts=(*theorem.facts, *added), on_the_event=theorem.on_the_event or theorem.is_by_chance
     )
+
+
+def read_step(
+    left: Row, sign: Atom, right: Row, symbols: Symbols
+) -> tuple[tuple[Reading, ...], Unread | Informal | None]:
+    """Its readings, or else the obstacle to reading it."""
+    row = (*right, replace(sign, text=":="), *left) if sign.text == "=:" else (*left, sign, *right)
+    try:
+        return tuple(readings(row, symbols)), None
+    except (Unread, Informal) as obstacle:
+        return (), obstacle

@@ -1,30 +1,26 @@
 """The steps of a document, each with the facts that stand above it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ....formulas.terms import Node
 from ..documents.passages import THEOREMS, Passage, is_a_proof
 from ..documents.tokens import Place
-from ..reading import ranges
 from ..reading.atoms import ROW_END, Atom, Row, has, split
-from ..reading.building import atoms
 from ..reading.chains import Chain, chains
 from ..reading.conventions import MEANS, stem
-from ..reading.readings import Reading, readings
-from ..reading.scope import Informal, Unread
 from ..reading.symbols import Symbols
 from . import cues
-from .comments import VERBS, corrections, read_comment
+from .comments import VERBS, assumptions, corrections, read_comment
 from .cues import FORMULA, Role
 from .descriptions import Descriptions
 from .facts import Premise, facts_in
-from .links import Link, after_its_proof, ends_of, fact_of
+from .links import Link, after_its_proof, ends_of, fact_of, read_step
 from .memory import Memory
 from .proofs import Proofs
 from .rewards import Noise
 from .samples import SUBGAUSSIAN, Sample, sample, samples_near
+from .surroundings import Surroundings
 
 CLAIMED = ("stated", "event")
 
@@ -44,10 +40,8 @@ class _Walk:
     """Each kind of passage has the method of its name."""
 
     def __init__(self, passages: list[Passage]) -> None:
-        self.passages = passages
-        self.rows = {
-            k: atoms(each.tokens) for k, each in enumerate(passages) if each.kind in ("inline", "display")
-        }
+        self.text = Surroundings(passages)
+        self.passages, self.rows = passages, self.text.rows
         self.comments = {k: read_comment(each) for k, each in enumerate(passages) if each.kind == "comment"}
         formulas = [
             *self.rows.values(),
@@ -107,17 +101,9 @@ class _Walk:
 
     def _break(self, position: int, _: Passage) -> None:
         self.between += " "
-        around = (self._neighbour(position, step) for step in (-1, 1))
-        if not any(each and each.kind == "display" for each in around):
+        if not self.text.touches_a_display(position):
             self.memory.end_paragraph()
             self.prose += ". "
-
-    def _neighbour(self, position: int, step: int) -> Passage | None:
-        while 0 <= (position := position + step) < len(self.passages):
-            passage = self.passages[position]
-            if passage.kind not in ("break", "comment") and (passage.kind != "prose" or passage.text.strip()):
-                return passage
-        return None
 
     def _heading(self, _: int, passage: Passage) -> None:
         self.memory.end_section()
@@ -133,7 +119,7 @@ class _Walk:
             if THEOREMS.match(passage.text):
                 self.proofs.state(passage.text, len(self.outline.links))
             elif is_a_proof(passage.text):
-                self.proofs.prove(self._after(position)[:40], len(self.outline.links))
+                self.proofs.prove(self.text.after(position)[:40], len(self.outline.links))
             self.proof = len(self.outline.links)
             self.prose += ". "
 
@@ -149,39 +135,15 @@ class _Walk:
             self.theorem = range(self.proof, len(links)) if THEOREMS.match(passage.text) else range(0)
             self.prose, self.on_the_event = self.prose + ". ", False
 
-    def _named_event(self, position: int) -> Row:
-        """ "Let G be the event that … for all a and s ≤ T", as a definition."""
-        event, sentence = self.rows[position], self._around(position)
-        name = self.rows[max(k for k in self.rows if k < position)]
-        later = [row for k, row in self.rows.items() if k > position][
-            : cues.first_sentence(self._after(position)).count(FORMULA)
-        ]
-        is_general = bool(cues.EVERY.search(sentence))
-        if (
-            not all(map(ranges.begins, later))
-            or is_general != bool(later)
-            or re.search(r"\bsome\b", sentence)
-        ):
-            return ()
-        place = event[0].place
-        every = (atom for row in later for atom in (Atom(",", place, ","), Atom(r"\forall", place, ""), *row))
-        return *name, Atom(":=", place, ":="), Atom(r"\{", place, r"\{", ((*event, *every),), closer=r"\}")
-
-    def _after(self, position: int) -> str:
-        return "".join(
-            FORMULA if x.kind == "inline" else x.text if x.kind == "prose" else ". "
-            for x in self.passages[position + 1 : position + 12]
-        )
-
     def _around(self, position: int, itself: str = "") -> str:
         """The sentence that holds a formula."""
-        return cues.last_sentence(self.prose) + itself + cues.first_sentence(self._after(position))
+        return cues.last_sentence(self.prose) + itself + cues.first_sentence(self.text.after(position))
 
     def _inline(self, position: int, passage: Passage) -> None:
         role, row = cues.role_after(cues.last_sentence(self.prose)), self.rows[position]
         if self.memory.in_theorem and not role and cues.A_LIST_OF_HYPOTHESES.search(self.prose):
             role = Role.SUPPOSED
-        after = self._after(position)
+        after = self.text.after(position)
         if has(row, "=") and cues.UP_TO.match(after):
             row = self.rows[position] = ()  # "from t = 1 to T" gives t no value
         self.descriptions.read(row, self.prose, cues.first_sentence(after))
@@ -194,15 +156,11 @@ class _Walk:
             for fact in facts_in(bound, self.symbols, passage.place, Role.SUPPOSED):
                 self.memory.add(fact, Role.SUPPOSED)
         if cues.NAMES_AN_EVENT.search(self.prose):
-            for fact in facts_in(self._named_event(position), self.symbols, passage.place, None):
+            event = self.text.named_event(position, self._around(position))
+            for fact in facts_in(event, self.symbols, passage.place, None):
                 self.memory.add(fact, None)
-        for fact in facts_in(
-            self.rows[position],
-            self.symbols,
-            passage.place,
-            role,
-            bool(cues.EVERY.search(self._around(position))),
-        ):
+        is_general = bool(cues.EVERY.search(self._around(position)))
+        for fact in facts_in(row, self.symbols, passage.place, role, is_general):
             self.memory.add(fact, role)
         self.prose += FORMULA
 
@@ -217,21 +175,10 @@ class _Walk:
         elif comment.verb == "policy":
             self.policy = comment.text.lower()
         elif comment.verb == "assume":
-            row, *general = split(comment.row, r"\forall")
-            facts = list(
-                facts_in(
-                    split(row, ",")[0] if has(row[-1:], ",") and general else row,
-                    self.symbols,
-                    passage.place,
-                    Role.SUPPOSED,
-                    bool(general),
-                )
-            )
-            for fact in facts:
-                self.memory.keep(replace(fact, reach="throughout"), "section" if self.heading else "document")
-            remarks += (
-                [] if facts else [(passage.place, f"The assumption {comment.text!r} could not be read.")]
-            )
+            for fact in (facts := assumptions(comment, self.symbols, passage.place)):
+                self.memory.keep(fact, "section" if self.heading else "document")
+            if not facts:
+                remarks.append((passage.place, f"The assumption {comment.text!r} could not be read."))
         elif comment.verb not in VERBS:
             remarks.append((passage.place, f"{comment.verb!r} is not one of {', '.join(VERBS)}."))
 
@@ -239,7 +186,11 @@ class _Walk:
         role = cues.role_of_display(cues.last_sentence(self.prose))
         self.on_the_event |= role is Role.EVENT
         is_general = bool(cues.EVERY.search(self._around(position)))
-        afterthoughts = list(self._afterthoughts(position))
+        afterthoughts = [
+            fact
+            for k in self.text.afterthoughts(position)
+            for fact in facts_in(self.rows[k], self.symbols, self.passages[k].place, Role.SUPPOSED, False)
+        ]
         for fact in (each for each in afterthoughts if each.defined):
             self.memory.add(fact, Role.SUPPOSED)  # first, so that the display is about the new meaning
         for chain in chains(self.rows[position]):
@@ -253,22 +204,6 @@ class _Walk:
         self.prose += FORMULA + (". " if ends else " so ")
         self._end_sentence()
 
-    def _afterthoughts(self, position: int) -> Iterator[Premise]:
-        """The formulas of a sentence such as "where c = 2" just after a display."""
-        words = ""
-        for k, passage in enumerate(self.passages[position + 1 : position + 14], position + 1):
-            if passage.kind == "prose":
-                words += passage.text
-            elif (
-                passage.kind == "inline"
-                and cues.AFTERTHOUGHT.match(words)
-                and not cues.FULL_STOP.search(words)
-            ):
-                yield from facts_in(self.rows[k], self.symbols, passage.place, Role.SUPPOSED, False)
-                words += FORMULA
-            elif passage.kind != "break" or words.strip():
-                return
-
     def _chain(
         self, chain: Chain, position: int, beside: tuple[Premise, ...], role: Role | None, is_general: bool
     ) -> None:
@@ -281,7 +216,7 @@ class _Walk:
             and not chain.signs[1:]
         )
         for k, sign in enumerate(chain.signs):
-            found, obstacle = _read(sides[k], sign, sides[k + 1], self.symbols)
+            found, obstacle = read_step(sides[k], sign, sides[k + 1], self.symbols)
             head = head or (found[0].formula.args[0] if found and k == 0 else None)
             link = Link(
                 place=sign.place,
@@ -332,13 +267,3 @@ class _Walk:
         )
         self.skip = None if is_skipped else skip
         return is_skipped
-
-
-def _read(
-    left: Row, sign: Atom, right: Row, symbols: Symbols
-) -> tuple[tuple[Reading, ...], Unread | Informal | None]:
-    row = (*right, replace(sign, text=":="), *left) if sign.text == "=:" else (*left, sign, *right)
-    try:
-        return tuple(readings(row, symbols)), None
-    except (Unread, Informal) as obstacle:
-        return (), obstacle
