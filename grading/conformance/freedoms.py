@@ -70,7 +70,7 @@ def _rounded_length(rule: ChoiceRule, _: Sequence[float]) -> Iterator[ChoiceRule
             if policy.name != "explore-then-commit" or "delta" not in policy.params:
                 return policy
             length = by(best_length(policy.arms, policy.horizon, policy.params["delta"]))
-            return policy.relabelled(warm_start=max(1, min(length, policy.warm_start)))
+            return policy.relabelled(warm_start=max(1, min(length, policy.forced_pulls)))
 
         return change
 

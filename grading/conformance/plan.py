@@ -258,7 +258,7 @@ class ExamPlan:
         values = params or self.given or self._known()
         if "n" not in values and "delta" in values and 0 < values["delta"] < 1:
             horizon = self.candidate.horizon or max(horizon, 30 * arms)
-            n = self.task.syllabus.policy(arms, horizon, {"delta": values["delta"]}).warm_start
+            n = self.task.syllabus.policy(arms, horizon, {"delta": values["delta"]}).forced_pulls
             takes_n = "n" in self.candidate.parameters and self.candidate.parameters["n"].settable
             return horizon, max(steps, 2 * arms * n + 10), {"n": n} if takes_n and not params else params
         written = [value for value in self.candidate.constants if value <= 200 and value % 1 == 0]

@@ -131,7 +131,7 @@ class ChoiceRule:
             else:
                 policy = self.built(history)
                 indices, best, others = self._by_policy(policy, history)
-                warm_start = policy.warm_start
+                warm_start = policy.forced_pulls
         starting = history.t < warm_start * history.arms
         if self.model and not self.model.habits(history, self.own).commits:
             starting = history.pulls.min(axis=1) < warm_start
@@ -160,7 +160,7 @@ class ChoiceRule:
             return self._by_index(policy, history, state, scores)
         if isinstance(policy, EliminationPolicy):
             return np.full(state.pulls.shape, np.nan), policy.due(state), np.zeros(state.pulls.shape)
-        chances = policy.relabelled(warm_start=0).chances(state)
+        chances = (policy.relabelled(warm_start=0) if policy.forced_pulls else policy).chances(state)
         if self.never_draws:
             return self._by_index(policy, history, state, chances)
         if not self.traits & RANDOM:
@@ -183,8 +183,8 @@ class ChoiceRule:
         divides = not self.traits & Trait.STEP or self.traits & Trait.BONUS  # by a count, which needs a guard
         pulls = state.memory.get("N", state.pulls)
         best = highest(indices, pulls, history, self._tolerance, TINY_COUNT if divides else 0.0)
-        if getattr(policy, "commit", False):
-            since = np.maximum(history.t - policy.warm_start * history.arms, 0)
+        if policy.keeps_its_choice:
+            since = np.maximum(history.t - policy.forced_pulls * history.arms, 0)
             moment = history.rows - since
             indices, best = indices[moment], best[moment]
             if not self.redraws_ties:

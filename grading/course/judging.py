@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...runtime.errors import BadInput
 from ...runtime.killable import killable
 from ..conformance import Task
 from ..intake import Submission
@@ -35,6 +36,8 @@ def judge(job: Job) -> Judged:
         )
     except Exception as error:
         reason = f"The grader failed, through no fault of the code ({type(error).__name__}: {error})."
+        if isinstance(error, BadInput):
+            reason = f"The code was not judged, through no fault of its own. {error}"
         return Judged(
             tuple(Result("", task.name, CodeVerdict.REVIEW, reason) for task in job.tasks), settled=False
         )

@@ -66,7 +66,7 @@ def _unfollowed(examination: Exam, rule: ChoiceRule) -> int:
 def _fails_below_zero(examination: Exam, rule: ChoiceRule) -> bool:
     if rule.model or rule.traits & (RANDOM | Trait.BONUS) or examination.plan.fine != "unit":
         return False
-    if (policy := rule.built(examination.usual)).warm_start or getattr(policy, "initial", None) != 0:
+    if (policy := rule.built(examination.usual)).forced_pulls or getattr(policy, "initial", None) != 0:
         return False
     history = examination.play(examination.plan.trial("choices", rewards.fading, 200, runs=3, kind="signed"))
     return not history.failure and bool(Assessment(rule, [history]).forbidden)

@@ -27,7 +27,7 @@ def finish(sweep: Sweep) -> None:
             continue
         if isinstance(policy, IndexPolicy) and (indices := _tabulate(policy, sweep)):
             sweep.follow(indices)
-        elif race and sweep.t >= policy.warm_start * policy.arms:
+        elif race and sweep.t >= policy.forced_pulls * policy.arms:
             sweep.move(slice(None), flows_of(sweep.mass, race.chances()), listed=RACE_WORK)
         else:
             cells, states = sweep.states()
@@ -110,8 +110,8 @@ def _tabulate(policy: IndexPolicy, sweep: Sweep) -> Indices | None:
     if policy.level is one:
         values[:] = _with_true_ties(values[0])
     rates = np.array(policy.exploration(t))
-    if (forced := t < policy.warm_start * policy.arms).any():
-        values[forced] = np.repeat(arms, widths(steps)) == t[forced, None] // policy.warm_start
+    if (forced := t < policy.forced_pulls * policy.arms).any():
+        values[forced] = np.repeat(arms, widths(steps)) == t[forced, None] // policy.forced_pulls
         rates[forced] = 0
     if np.isnan(rates).any() or (np.isnan(values).any() and np.isnan(values[pulls <= t[:, None]]).any()):
         return None

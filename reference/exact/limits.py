@@ -40,7 +40,7 @@ class WorkLimit:
         """Record that `steps` steps led to time t, which holds this many states."""
         policy = self._policy
         self._spent += work
-        forced = policy.warm_start * policy.arms
+        forced = policy.forced_pulls * policy.arms
         free = t - forced
         self._times.append(free)
         self._sizes.append(states)

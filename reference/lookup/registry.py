@@ -55,6 +55,8 @@ def definition_of(policy: Described) -> Definition[Policy]:
         return defined_by(policy)
     if isinstance(policy, type) and issubclass(policy, Policy):
         return defined_by_class(policy)
+    if isinstance(policy, Policy):
+        raise BadInput(f"The policy {policy} is already built for one size; give its id, rule or definition.")
     if callable(policy):
         return defined_by_agent(cast(Callable[..., Agent], policy))
     raise BadInput(

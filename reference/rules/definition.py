@@ -193,7 +193,7 @@ def without_warm_start(definition: Definition[Policy], initial: float) -> Defini
 
 def _begun_from(built: Policy, initial: float) -> Policy:
     terms = built.terms
-    if not getattr(built, "commit", False):
+    if not built.keeps_its_choice:
         if isinstance(built, IndexPolicy) and not (isinstance(terms, Index) and terms.index == var("mean")):
             return built.from_estimates(initial)  # which leaves out an untried arm's bonus
         if isinstance(terms, Estimating):

@@ -88,7 +88,6 @@ class Policy(ABC):
     terms: Any = field(default=None, init=False, repr=False, compare=False)
     """The `Terms` that it was built from, or None. `dataclasses.replace` drops them, so they never age."""
 
-    warm_start = 0
     when_undefined = "a formula gave NaN; look for 0/0, or the root or logarithm of a negative number"
 
     def __str__(self) -> str:
@@ -120,6 +119,16 @@ class Policy(ABC):
     def samples(self, state: State, sampler: Sampler) -> Floats | None:
         """A draw for each arm, if the policy pulls the highest. That is quicker than `chances`."""
         return None
+
+    @property
+    def forced_pulls(self) -> int:
+        """How many pulls of each arm, in turn, an engine may make without asking for the chances."""
+        return 0
+
+    @property
+    def keeps_its_choice(self) -> bool:
+        """Whether the first arm after those pulls is kept to the end."""
+        return False
 
     @property
     def by_counts(self) -> bool:
@@ -188,6 +197,14 @@ class WarmStarted(Policy):
 
     def __post_init__(self) -> None:
         Range(0, HORIZON.high, whole=True).check("warm_start", self.warm_start)
+
+    @property
+    def forced_pulls(self) -> int:
+        return self.warm_start
+
+    @property
+    def keeps_its_choice(self) -> bool:
+        return getattr(self, "commit", False)
 
     def chances(self, state: State) -> Floats:
         arms = np.arange(state.pulls.shape[-1])

@@ -23,6 +23,7 @@ from .calling import Formula as Formula
 from .calling import evaluate as evaluate
 from .calling import masks
 from .interface import Sampler, State, WarmStarted, chances_by_score, undefined
+from .sealing import sealed
 
 MASK_ARMS = 63
 MOST_PARTS = 10**6  # rewards with more decimals count as continuous
@@ -73,6 +74,7 @@ class _OfFormulas(WarmStarted):
                 raise BadInput(f"{each.name}={value!r} is no formula; give a function that returns it.")
 
 
+@sealed
 @dataclass(frozen=True, kw_only=True)
 class IndexPolicy(_OfFormulas):
     """With probability explore(t) pull a uniform arm, and otherwise one whose index is highest.
@@ -137,6 +139,7 @@ class IndexPolicy(_OfFormulas):
         return chances
 
 
+@sealed
 @dataclass(frozen=True, kw_only=True)
 class SamplingPolicy(_OfFormulas):
     """Draw from each arm's Beta(alpha(S, N), beta(S, N)), and pull the arm whose draw is highest."""
@@ -164,6 +167,7 @@ class SamplingPolicy(_OfFormulas):
         return chance_of_highest(*self.shapes(state.totals, state.pulls))
 
 
+@sealed
 @dataclass(frozen=True, kw_only=True)
 class TablePolicy(_OfFormulas):
     """Pull one of the arms whose bit is set in best(successes, pulls), for at most 63 arms.

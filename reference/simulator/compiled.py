@@ -18,7 +18,7 @@ def is_cached(policy: Policy) -> bool:
 
 def effort(policy: Policy) -> float:
     """Roughly what a run costs, in pulls of an index on two arms."""
-    choices = max(0, policy.horizon - policy.warm_start * policy.arms)
+    choices = max(0, policy.horizon - policy.forced_pulls * policy.arms)
     loop = required(policy)
     return policy.horizon * loop.pull_cost + choices * policy.arms * loop.arm_cost
 

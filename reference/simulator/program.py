@@ -44,7 +44,7 @@ class LoopProgram:
 
     def _add_policy(self, policy: Policy) -> None:
         loop = self.loop
-        self._set(arms=policy.arms, horizon=policy.horizon, warm_start=policy.warm_start, **loop.fields)
+        self._set(arms=policy.arms, horizon=policy.horizon, warm_start=policy.forced_pulls, **loop.fields)
         self._set(choose=kernel(f"choosers.{loop.chooser}", "choose", self._progress))
         self._set(**{name: self._stage(*formula) for name, formula in loop.stages.items()})
         width, arguments = loop.stages.get("width", (None, None))

@@ -67,7 +67,7 @@ class Stepper:
     def choose(self, context: ArrayLike | None = None) -> int:
         if context is not None:
             self.see(context)
-        is_free = self.t >= self.policy.warm_start * self.policy.arms
+        is_free = self.t >= self.policy.forced_pulls * self.policy.arms
         if is_free and (samples := self.policy.samples(self.state, self._rng)) is not None:
             highest = np.flatnonzero(samples == samples.max())  # tiny shapes give draws that round to 0 or 1
             return int(highest[0] if len(highest) == 1 else self._rng.choice(highest))

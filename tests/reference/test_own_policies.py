@@ -10,12 +10,14 @@ import pytest
 from banditproof.reference import (
     Drifting,
     Gaussian,
+    IndexPolicy,
     Instance,
     Invariant,
     LinearContexts,
     NormalPrior,
     Policy,
     RewardTable,
+    SamplingPolicy,
     Stepper,
     Switching,
     Weights,
@@ -213,6 +215,43 @@ def test_a_field_without_a_default_is_a_parameter_and_a_whole_one_stays_whole():
 def test_a_rule_is_named_by_all_that_it_does():
     for text in ("mean + 1/N", "Index('mean', explore='1/t', window='5')", "BetaDraws('1 + S', '1')"):
         assert str(make_policy(text, 2, 9)) == text
+
+
+@pytest.mark.parametrize(
+    ("kind", "method"),
+    [(IndexPolicy, "chances"), (IndexPolicy, "scores"), (SamplingPolicy, "update"), (Weights, "build")],
+)
+def test_a_method_that_an_engine_would_pass_over_is_refused(kind, method):
+    mixin = type("Mixin", (), {method: lambda *_: None})
+    with pytest.raises(BadInput, match=f"Mine changes `{method}` of {kind.__name__}"):
+        type("Mine", (mixin, kind), {})
+
+
+def test_a_subclass_may_change_a_default():
+    @dataclass(frozen=True, kw_only=True)
+    class Patient(IndexPolicy):
+        warm_start: int = 3
+
+    assert exact(Patient, [1, 0], 10).regret == pytest.approx(3)
+
+
+def test_a_field_means_only_what_its_own_class_makes_of_it():
+    @dataclass(frozen=True, kw_only=True)
+    class InTurn(Policy):
+        warm_start: int = 2
+        commit: int = 6
+
+        def chances(self, state):
+            return np.eye(self.arms)[np.where(state.t < self.commit, state.t % self.arms, 1).astype(int)]
+
+    assert simulate(InTurn, [1, 0], 9, runs=2).regret.tolist() == [6, 6]
+    assert exact(InTurn, [1, 0], 9).regret == pytest.approx(6)
+
+
+@pytest.mark.parametrize("letter", ["reward", "N", "t", "G"])
+def test_a_value_cannot_stand_for_a_letter_that_varies(letter):
+    with pytest.raises(BadInput, match=f"The letter {letter} has a meaning"):
+        Weights("exp(G)", memory={"G": "G + pulled*reward"}, values={letter: 1})
 
 
 def test_a_class_sees_the_context():

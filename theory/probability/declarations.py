@@ -90,11 +90,14 @@ class Declarations:
         if written.lower() in ("", ANY_POLICY):
             self.bandit = self.bandit or ANY_POLICY
             return
-        from ...reference import policy_ids
+        from ...reference import find_policy, policy_ids
 
-        policy = written.lower() if written.lower() in policy_ids() else written
+        is_an_id = written.lower() in policy_ids()
+        policy = written.lower() if is_an_id else written
         if self.bandit in (None, ANY_POLICY):
             self.bandit = policy
+        elif is_an_id and str(self.bandit) == policy and self.bandit not in (policy, find_policy(policy)):
+            raise BadInput(f"This line means the built-in {policy}; give your own policy another id.")
         elif str(self.bandit) not in (policy, written):
             raise BadInput(f"There is one bandit, and its policy is already {str(self.bandit)!r}.")
 

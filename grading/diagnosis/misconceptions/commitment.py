@@ -41,7 +41,7 @@ _WAVERS = Misconception(
 @replace(_WAVERS, tier=Tier.FITTED).detected_by
 def commitment_left(case: CaseFile) -> str | None:
     rule, faults = case.closest.rule, case.closest.forbidden
-    late = all(h.t[rows].min() > rule.built(h).warm_start * h.arms for h, rows in faults.items())
+    late = all(h.t[rows].min() > rule.built(h).forced_pulls * h.arms for h, rows in faults.items())
     return "It explores and commits as it should, and later leaves that arm." if faults and late else None
 
 
@@ -77,7 +77,7 @@ def explore_length(case: CaseFile) -> str | None:
     for history in case.examination.histories:
         if (lengths := _lengths(history)) is None:
             return None
-        required, seen = case.closest.rule.built(history).warm_start, sorted(set(lengths.tolist()) - {-1})
+        required, seen = case.closest.rule.built(history).forced_pulls, sorted(set(lengths.tolist()) - {-1})
         if seen != [required]:
             found.append(
                 f"With {history.arms} arms and horizon {history.horizon}, it explores an arm "
@@ -95,7 +95,7 @@ def explore_length(case: CaseFile) -> str | None:
 ).detected_by
 def explores_at_random(case: CaseFile) -> str | None:
     history = case.examination.histories[0]
-    end = case.closest.rule.built(history).warm_start * history.arms
+    end = case.closest.rule.built(history).forced_pulls * history.arms
     counts = {tuple(np.bincount(run.arms[:end], minlength=history.arms).tolist()) for run in history.runs}
     committed = all(len(set(run.arms[end:])) == 1 for run in history.runs)
     return (

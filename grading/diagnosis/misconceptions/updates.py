@@ -98,7 +98,7 @@ def wrong_arm_updated(rule: ChoiceRule, case: CaseFile) -> Suspects:
     def crediting(
         history: PlayHistory, arm: Callable[[PlayHistory], Reals], counts: bool, spared: bool
     ) -> tuple[Reals, Reals]:
-        starting = history.t < rule.built(history).warm_start * history.arms * spared
+        starting = history.t < rule.built(history).forced_pulls * history.arms * spared
         credited = np.where(starting[:, None], history.picked, arm(history))
         totals = history.accumulated(credited * history.rewards[:, None])
         return totals, history.accumulated(credited) if counts else history.pulls
@@ -111,7 +111,7 @@ def wrong_arm_updated(rule: ChoiceRule, case: CaseFile) -> Suspects:
 
     def greediest(history: PlayHistory) -> Reals:
         """The arm that leads, if each reward after the warm start goes to the arm that then led."""
-        credited, opening = np.zeros(history.pulls.shape), rule.built(history).warm_start * history.arms
+        credited, opening = np.zeros(history.pulls.shape), rule.built(history).forced_pulls * history.arms
         for span in history.spans():
             counts, means = [0] * history.arms, [0.0] * history.arms
             for row in range(span.start, span.stop):

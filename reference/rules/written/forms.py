@@ -9,11 +9,13 @@ from ....formulas.printer import text
 from ...bandits.arms import Rewards
 from ..interface import Policy
 from ..kinds import SamplingPolicy
+from ..sealing import sealed
 from .general import EliminationPolicy, NormalPolicy, ScorePolicy, WeightPolicy
 from .splitting import as_index_policy
 from .terms import Constant, Estimating, OfArm, OfCounts, OfRound, Terms
 
 
+@sealed
 @dataclass(frozen=True)
 class Index(Estimating):
     """Pull an arm with the highest index. An untried arm whose index has no value comes first."""
@@ -34,6 +36,7 @@ class Index(Estimating):
         return as_index_policy(general, common) or general
 
 
+@sealed
 @dataclass(frozen=True)
 class Weights(Estimating):
     """Pull each arm with a chance in proportion to its weight."""
@@ -46,6 +49,7 @@ class Weights(Estimating):
         return WeightPolicy(rule=self, weight=self.weight, constants=values, **common)
 
 
+@sealed
 @dataclass(frozen=True)
 class BetaDraws(Terms):
     """Draw from each arm's Beta(alpha, beta), and pull the highest."""
@@ -60,6 +64,7 @@ class BetaDraws(Terms):
         return SamplingPolicy(alpha=alpha, beta=beta, **common)
 
 
+@sealed
 @dataclass(frozen=True)
 class NormalDraws(Estimating):
     """Draw from each arm's Normal(mean, variance), and pull the highest."""
@@ -73,6 +78,7 @@ class NormalDraws(Estimating):
         return NormalPolicy(rule=self, mean=self.mean, variance=self.variance, constants=values, **common)
 
 
+@sealed
 @dataclass(frozen=True)
 class Elimination(Terms):
     """Pull the active arms in turn. After each round, drop those whose interval lies below another's."""

@@ -57,6 +57,8 @@ class Terms(ABC):
         for name, term, may_use in self._terms():
             for letter in sorted(term.free & self._varying - may_use):
                 raise BadInput(f"{name}={text(term)} cannot depend on {letter}.")
+        for letter in sorted(self.values.keys() & self._varying):
+            raise BadInput(f"The letter {letter} has a meaning already; give the value another name.")
 
     def __str__(self) -> str:
         return self.as_call()
@@ -102,12 +104,16 @@ class Terms(ABC):
             )
         values = {name: ANY.check(name, value) for name, value in {**params, **self.values}.items()}
         values = {"K": arms, "T": horizon, **values}
-        for name, term, _ in self._terms():
-            if name in self._ranges and term.free <= values.keys():
-                self._ranges[name].check(name, constant_value(with_values(term, values)))
+        self.check_options(values)
         warm_start = int(constant_value(with_values(self.warm_start, values)))
         common = {"arms": arms, "horizon": horizon, "rewards": self.rewards, "warm_start": warm_start}
         return self._policy(values, common).relabelled(name=str(self), params=params, terms=self)
+
+    def check_options(self, values: Mapping[str, float]) -> None:
+        """Refuse an option that these values put out of its range."""
+        for name, term, _ in self._terms():
+            if name in self._ranges and term.free <= values.keys():
+                self._ranges[name].check(name, constant_value(with_values(term, values)))
 
     @abstractmethod
     def _policy(self, values: Mapping[str, float], common: dict[str, Any]) -> Policy: ...

@@ -21,14 +21,14 @@ Played = tuple[Round, Arms, Floats]
 
 def pulls_of_policy(policy: Policy, world: Iterator[Round], streams: Streams) -> Iterator[Played]:
     """Each round, with every run's arm and reward."""
-    runs, forced = len(streams.rows), policy.warm_start * policy.arms
-    last_choice = forced if getattr(policy, "commit", False) else policy.horizon
+    runs, forced = len(streams.rows), policy.forced_pulls * policy.arms
+    last_choice = forced if policy.keeps_its_choice else policy.horizon
     state, arm = checked_start(policy, runs), streams.rows
     for t, now in enumerate(world):
         if now.context is not None:
             state = replace(state, context=now.context)
         if t < forced:
-            arm = np.full(runs, t // policy.warm_start)
+            arm = np.full(runs, t // policy.forced_pulls)
         elif t <= last_choice:
             if t == max(forced, policy.arms):
                 _refuse_randomness(policy, state)

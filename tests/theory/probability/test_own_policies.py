@@ -140,6 +140,18 @@ def test_a_derivation_names_its_policy(tmp_path, line, option, verdict):
     assert prove_file(path, bandit=option).derivation.verdict == verdict
 
 
+def test_a_built_in_id_in_a_derivation_is_never_a_namesake(tmp_path):
+    (path := tmp_path / "steps.txt").write_text(f"bandit ucb1\n{EVEN}\n")
+    with pytest.raises(BadInput, match="the built-in ucb1"):
+        prove_file(path, bandit=policy("ucb1")(lambda: Index("-N")))
+
+
+@pytest.mark.parametrize("option", ["explore=2", "warm_start=1.5"])
+def test_a_rule_that_cannot_be_played_is_refused(option):
+    with pytest.raises(BadInput, match=option.partition("=")[0]):
+        prove("R <= T", bandit=f"Index('mean', {option})")
+
+
 def test_a_derivation_runs_no_code(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text("open('ran', 'w')")

@@ -26,6 +26,8 @@ def named_policy(described: "Described") -> NamedPolicy:
             raise BadInput(
                 f"{name} has a meaning in a bandit; give that parameter of {definition} another name."
             )
+    if terms:
+        terms.check_options({})
     ranges = {name: definition.parameters[name].allowed for name in letters}
     rule = _readable(terms, set(ranges))
     return NamedPolicy(definition.id if is_built_in else rule or described, ranges, rule, definition)

@@ -101,7 +101,7 @@ def _columns(paths: list[Path]) -> Integers:
 def _rates(policy: NamedPolicy, constants: tuple[tuple[str, Fraction], ...], horizon: int) -> list[float]:
     rule = built(policy, {LetterAt(name): x for name, x in constants})
     exploration = getattr(rule, "exploration", np.zeros_like)
-    return [float(exploration(t)) * (t >= rule.warm_start * rule.arms) for t in range(horizon)]
+    return [float(exploration(t)) * (t >= rule.forced_pulls * rule.arms) for t in range(horizon)]
 
 
 def _chances(
