@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ....formulas.chance import has_means
 from ....formulas.terms import conjuncts, free, walk
-from ..outline.facts import Premise, is_an_update
+from ..outline.facts import Premise, is_an_update, reached
 from ..outline.links import Link, fact_of
 from ..outline.rewards import Noise
 from ..outline.samples import Sample
@@ -46,6 +46,7 @@ class StepCase:
     is_qualified: bool  # the text describes one of its letters, as in "since X is binary"
     local: tuple[Premise, ...]  # the facts that may hold only in their own passage
     left: tuple[Premise, ...]  # those of them whose passage the text has left
+    shaky: tuple[Premise, ...]  # the facts on which no slip may rest
     is_hasty: bool = False  # only the search is tried
 
     def with_only(self, kept: Sequence[int], random: frozenset[str]) -> "StepCase":
@@ -89,6 +90,7 @@ def case_of(link: Link, usable: list[Premise], symbols: Symbols, found: Mapping[
         for fact in facts
     )
     local = tuple(fact for fact in facts if _is_local(fact, found))
+    left = tuple(fact for fact in local if fact.reach != "near")
     return StepCase(
         link.readings,
         facts,
@@ -102,7 +104,8 @@ def case_of(link: Link, usable: list[Premise], symbols: Symbols, found: Mapping[
         link.on_the_event or link.is_by_chance,
         any(stem(name) in link.described for name in link.readings[0].formula.free),
         local,
-        tuple(fact for fact in local if fact.reach != "near"),
+        left,
+        tuple(fact for fact in facts if _is_shaky(fact, fact in left)),
     )
 
 
@@ -124,10 +127,10 @@ def _is_local(fact: Premise, found: Mapping[int, Finding]) -> bool:
     return fact.reach == "outdated" or (fact.reach != "throughout" and not (fact.steps and is_earned))
 
 
-def reached(names: frozenset[str], definitions: Mapping[str, Premise]) -> frozenset[str]:
-    """These letters, and those that their definitions rest on."""
-    wider = names.union(*(definitions[name].formula.free for name in names if name in definitions))
-    return names if wider == names else reached(wider, definitions)
+def _is_shaky(fact: Premise, is_left: bool) -> bool:
+    """Whether the text may have turned, in words, to another case or another value."""
+    is_a_case = fact.standing == "supposed" or not fact.is_displayed
+    return (is_left and is_a_case) or fact.reach == "outdated" or fact.is_contested
 
 
 def _related(link: Link, facts: list[Premise], symbols: Symbols) -> tuple[Premise, ...]:
@@ -135,7 +138,7 @@ def _related(link: Link, facts: list[Premise], symbols: Symbols) -> tuple[Premis
     facts = [*usual_facts(link, facts, symbols), *facts]
     definitions = {fact.defined: fact for fact in facts if fact.defined}
 
-    names = reached(link.readings[0].formula.free, definitions)
+    names = reached(link.readings[0].formula.free, definitions.values())
 
     def subject(fact: Premise) -> str:
         return next(part.name for part in walk(fact.formula) if part.name)
@@ -146,7 +149,9 @@ def _related(link: Link, facts: list[Premise], symbols: Symbols) -> tuple[Premis
         if not particular:
             return len(letters - names) <= 1 and bool(letters & names)
         is_near = fact in facts[-RECENT:] or (len(particular - names) <= 1 and len(letters - names) <= 3)
-        return is_near and not (reached(particular, definitions) - COMMON | particular).isdisjoint(names)
+        return is_near and not (reached(particular, definitions.values()) - COMMON | particular).isdisjoint(
+            names
+        )
 
     chosen = [
         k for k, fact in enumerate(facts) if not fact.defined and fact.standing != "usual" and bears(fact)
@@ -160,7 +165,7 @@ def _related(link: Link, facts: list[Premise], symbols: Symbols) -> tuple[Premis
     ]
     guards = {guard for k in chosen for guard in facts[k].guards}
     chosen += [k for k, fact in enumerate(facts) if not fact.defined and guards & {*conjuncts(fact.formula)}]
-    names = reached(names.union(*(facts[k].formula.free for k in chosen)), definitions)
+    names = reached(names.union(*(facts[k].formula.free for k in chosen)), definitions.values())
     chosen += [k for k, x in enumerate(facts) if x.standing == "usual" and subject(x) in names]
     return tuple(
         fact

@@ -74,9 +74,8 @@ class Doubter:
         return None
 
     def _found(self, asked: Question, broken: Answer, mending: Mending | None) -> Finding | None:
-        used = (self.case.facts[k] for k in asked.using)
-        if any(x in self.case.left and (x.standing == "supposed" or not x.is_displayed) for x in used):
-            return None  # the text may have turned, in words, to the other case
+        if any(self.case.facts[k] in self.case.shaky for k in asked.using):
+            return None
         return Finding(
             "slip",
             text(self.reading.formula),

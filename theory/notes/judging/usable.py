@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ....formulas.chance import has_means
 from ....formulas.terms import Node, anonymous, conjuncts, walk
-from ..outline.facts import Premise, can_define
+from ..outline.facts import Premise, can_define, reached
 from ..outline.links import Link
 from ..reading.conventions import COMMON, PARAMETERS, is_random_by_custom, stem
 from ..reading.symbols import Symbols
@@ -19,12 +19,17 @@ def usable_facts(link: Link, symbols: Symbols, found: Mapping[int, Finding]) -> 
     own = {_shape(*claim.args), _shape(link.head or claim.args[0], claim.args[-1])}
     facts, established, seen = list[Premise](), set[Node](), set[Node]()
 
+    held = {fact.formula for fact in link.facts if fact.reach != "outdated"}
+
     def is_free(fact: Premise) -> bool:
         return not any(found[k].using for k in fact.steps)
 
     for fact in link.facts:
         verdicts = {found[k].verdict if k in found else "undecided" for k in fact.steps}
         is_proved = verdicts == {"proved"}
+        if fact.meanings:
+            meanings = frozenset() if is_proved and is_free(fact) else fact.meanings.difference(fact.guards)
+            fact = replace(fact, meanings=meanings)
         if is_proved and (fact.standing == "supposed" or (fact.standing == "event" and is_free(fact))):
             fact = replace(fact, standing="stated")
             established.update(conjuncts(fact.formula))
@@ -55,18 +60,19 @@ def usable_facts(link: Link, symbols: Symbols, found: Mapping[int, Finding]) -> 
         if fact.steps and _gives_a_next_value(conclusion):
             facts = [x for x in facts if x.guards != fact.guards or not _is_replaced(x, fact, verdicts)]
         old = next((each for each in facts if fact.defined and each.defined == fact.defined), None)
-        if old and old.formula == fact.formula:
+        if old and old.formula == fact.formula and old.reach != "outdated":
             continue
-        if old and (is_proved or is_a_claim(fact, facts)):
+        if old and (is_proved or is_a_claim(fact, facts)) and old.formula != fact.formula:
             if not is_proved and len(fact.steps) <= 1 and _shape(*conclusion.args) in own:
                 continue
+            if not is_proved and link.chain > min(fact.steps, default=-1):
+                facts = _doubted(facts, old)
             fact = replace(fact, standing="stated")
         elif old:
-            facts = [
-                each
-                for each in facts
-                if each is not old and (each.defined or fact.defined not in each.formula.free)
-            ]
+            facts = _retired(facts, old)
+            fact = replace(fact, is_contested=not fact.is_announced)
+        if not fact.defined and not fact.meanings <= held:
+            fact = replace(fact, reach="outdated")
         is_redundant = is_proved and (conclusion.op == "==" or is_free(fact))
         if is_redundant and fact.standing == "stated" and not has_means(conclusion):
             fact = replace(fact, standing="derived")
@@ -74,8 +80,28 @@ def usable_facts(link: Link, symbols: Symbols, found: Mapping[int, Finding]) -> 
             facts = [each for each in facts if each != fact]
         facts.append(fact)
         seen.add(fact.formula)
+    facts = [x for x in facts if x.reach != "outdated" or _shape(*x.conclusion.args) not in own]
     random = symbols.corrections.random
     return [replace(x, general=x.general - random) if x.general and not x.defined else x for x in facts]
+
+
+def _doubted(facts: list[Premise], old: Premise) -> list[Premise]:
+    """An equation that is not proved may give its letter a new meaning, whatever words lead up to it."""
+    return [
+        replace(x, reach="outdated") if x is old or (not x.defined and old.formula in x.meanings) else x
+        for x in facts
+    ]
+
+
+def _retired(facts: list[Premise], old: Premise) -> list[Premise]:
+    """The facts without a replaced definition, and without what was said of the letters that rest on it."""
+    definitions = [x for x in facts if x.defined]
+    kept = [
+        x
+        for x in facts
+        if x is not old and (x.defined or old.defined not in reached(x.formula.free, definitions))
+    ]
+    return _doubted(kept, old)
 
 
 def _is_another_meaning(guard: Node, definition: Premise) -> bool:

@@ -68,6 +68,7 @@ NOT_NEGATIVE = re.compile(
 )
 BEFORE = re.compile(r"\b(?:before|prior to|start of|beginning of)\b", re.I)
 A_LIST_OF_HYPOTHESES = re.compile(r"\b(?:suppose|assume)\b[^.]*\bfollowing\b(?:(?!\bthen\b).)*$", re.I)
+A_FEW_WORDS = re.compile(r"(?:\s+(?!(?:and|or)\b)[a-z]+){1,4}\s+")
 UP_TO = re.compile(r" *(?:up )?(?:to|through|until) +(?:⟨|\d|[A-Za-z]\b(?! [a-z]))")
 POLICIES = {"UCB-?1": "ucb1", "(?:KL|kl)-UCB": "kl-ucb", "MOSS": "moss"}
 OTHERWISE = re.compile(

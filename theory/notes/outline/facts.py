@@ -1,6 +1,6 @@
 """A formula that later steps may use."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from itertools import permutations
@@ -35,7 +35,7 @@ Standing = Literal[
     "definition", "supposed", "stated", "event", "usual", "derived"
 ]  # the last follows from the others
 # Where the text surely means it: throughout its scope, up to here, in a passage that it has since left,
-# or under a law of the rewards that it has since replaced.
+# or under a law of the rewards, or a meaning of a letter, that it may since have replaced.
 Reach = Literal["throughout", "near", "left", "outdated"]
 STANDINGS: dict[Role | None, Standing] = {
     Role.EVENT: "event",
@@ -56,6 +56,10 @@ class Premise:
     is_displayed: bool = False
     is_announced: bool = field(default=False, compare=False)  # as a definition, by := or by "let"
     reach: Reach = field(default="near", compare=False)
+    meanings: frozenset[Formula] = field(
+        default=frozenset(), compare=False
+    )  # the definitions it was said under
+    is_contested: bool = field(default=False, compare=False)  # a new choice, or else a wrong calculation
 
     @property
     def formula(self) -> Formula:
@@ -64,6 +68,11 @@ class Premise:
     @property
     def defined(self) -> str | None:
         return self.formula.args[0].name if self.standing == "definition" else None
+
+    @property
+    def is_a_choice(self) -> bool:
+        """Whether it gives a value to a usual parameter, as in η = 1/√T."""
+        return self.defined in PARAMETERS and not self.general
 
     @property
     def guards(self) -> tuple[Formula, ...]:
@@ -99,6 +108,12 @@ class Premise:
             build("=>", reduce(partial(build, "and"), guards), self.conclusion) if guards else self.conclusion
         )
         return replace(self, reading=replace(self.reading, formula=formula))
+
+
+def reached(names: frozenset[str], definitions: Collection[Premise]) -> frozenset[str]:
+    """These letters, and those that their definitions rest on."""
+    wider = names.union(*(x.formula.free for x in definitions if x.defined in names))
+    return names if wider == names else reached(wider, definitions)
 
 
 def can_define(formula: Formula) -> bool:

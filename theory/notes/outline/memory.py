@@ -8,7 +8,7 @@ from ....formulas.terms import OPPOSITE, Formula, conjuncts
 from ..documents.passages import THEOREMS, is_a_proof
 from ..reading.conventions import PARAMETERS
 from .cues import Role
-from .facts import Premise, good_event, is_an_update, is_of_all_members
+from .facts import Premise, good_event, is_an_update, is_of_all_members, reached
 from .rivals import excludes, supersedes
 
 Lasting = Literal["document", "section", "theorem", "environment", "paragraph"]
@@ -44,6 +44,7 @@ class Memory:
         self._has_steps |= bool(fact.steps)
         if role is Role.AIMED_AT and not fact.defined:
             return
+        fact = replace(fact, meanings=self._meanings(fact))
         if self.in_theorem and not fact.defined and role not in (Role.SUPPOSED, Role.CONDITION):
             if fact.standing == "stated" and fact.steps:
                 self._withheld.append(fact.granted(self._hypotheses))
@@ -64,6 +65,20 @@ class Memory:
         self.keep(fact, lasting)
         if event := good_event(fact):
             self.keep(event, "document" if fact.defined else lasting)
+
+    def _meanings(self, fact: Premise) -> frozenset[Formula]:
+        """The definitions of its letters. Outside a theorem, it may also rest on any parameter's value."""
+        definitions = [x for _, x in self._facts if x.defined and x.reach != "outdated"]
+        chosen = (x.defined for x in definitions if x.is_a_choice and not self.in_theorem)
+        letters = reached(fact.formula.free, definitions).union(chosen)
+        return frozenset(x.formula for x in definitions if x.defined in letters)
+
+    def doubt(self, letter: str) -> None:
+        """The text may have given the letter a value that we did not read."""
+        self._facts = [
+            (lasting, replace(x, reach="outdated") if x.defined == letter else x)
+            for lasting, x in self._facts
+        ]
 
     def _open_a_case(self, new: Premise, role: Role | None) -> None:
         """A new case replaces the old."""
@@ -129,21 +144,22 @@ class Memory:
         self._sentence = []
 
     def _lasting(self, fact: Premise, role: Role | None) -> Lasting:
-        is_choice = fact.defined in PARAMETERS and not fact.general
         sets_the_scene = (
             not (self._has_steps or fact.defined)
             and role is not Role.CONDITION
             and fact.formula.free <= PARAMETERS
         )
         if (
-            (fact.defined and not is_choice)
+            (fact.defined and not fact.is_a_choice)
             or (is_an_update(fact.formula) and not self._opened)
             or (not self._opened and (fact.standing == "event" or sets_the_scene))
         ):
             return "document"
         if self.in_theorem:
             return "theorem"
-        if (role is Role.CONDITION and not fact.defined) or (is_choice and not fact.formula.args[1].free):
+        if (role is Role.CONDITION and not fact.defined) or (
+            fact.is_a_choice and not fact.formula.args[1].free
+        ):
             return "paragraph"
         return "environment" if self._opened else "section"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..documents.passages import Passage
-from ..reading import ranges
-from ..reading.atoms import Atom, Row
+from ..reading import logic, ranges
+from ..reading.atoms import Atom, Row, has
 from ..reading.building import atoms
 from . import cues
 from .cues import FORMULA
@@ -75,6 +75,26 @@ class Surroundings:
         place = event[0].place
         every = (atom for row in later for atom in (Atom(",", place, ","), Atom(r"\forall", place, ""), *row))
         return *name, Atom(":=", place, ":="), Atom(r"\{", place, r"\{", ((*event, *every),), closer=r"\}")
+
+    def reassigned(self, position: int) -> str | None:
+        """The letter to which the formula may give a value without an equation, as in "set δ to 1/T"."""
+        name, *rest = self.rows[position] or (None,)
+        if not (name and name.is_name):
+            return None
+        if has(tuple(rest[:1]), r"\gets", r"\to"):
+            return name.text
+        is_beside_a_value = any(self._is_a_value(position + 2 * step, position + step) for step in (-1, 1))
+        return name.text if not rest and is_beside_a_value else None
+
+    def _is_a_value(self, position: int, between: int) -> bool:
+        """Whether a few words lead to an inline formula that is neither a statement nor a lone symbol."""
+        row = self.rows.get(position, ())
+        return (
+            bool(row[1:] or (row and not row[0].is_name))
+            and self.passages[position].kind == "inline"
+            and not logic.states_something(row)
+            and bool(cues.A_FEW_WORDS.fullmatch(self.passages[between].text))
+        )
 
     def _formulas(self, positions: range) -> Iterator[Row]:
         return (self.rows[k] for k in positions if k in self.rows)

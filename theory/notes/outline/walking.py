@@ -62,6 +62,8 @@ class _Walk:
         for position, passage in enumerate(passages):
             if position in self.rows:
                 self._cross_the_words()
+                if letter := self.text.reassigned(position):
+                    self.memory.doubt(letter)
             getattr(self, f"_{passage.kind}")(position, passage)
 
     def _cross_the_words(self) -> None:
