@@ -162,7 +162,7 @@ def test_changing_a_policys_bonus_breaks_its_proof(module, index, claim, monkeyp
 
     monkeypatch.setattr(module, "Index", lambda _: Index(index))
 
-    assert not check_proof(claim).complete
+    assert not check_proof(replace(claim)).complete  # a claim reads its policy once
 
 
 def test_a_smaller_bonus_cannot_keep_its_tail(monkeypatch):

@@ -93,9 +93,9 @@ def test_an_edited_bound_is_refuted(name, right, wrong):
 )
 def test_a_changed_policy_breaks_the_step_that_reads_its_rule(path, label, module, wrong, monkeypatch):
     claim = lemma(find_claim(path[0]), *path[1:])
-    setting, lines = read_proof(claim.setting, list(logical_lines(claim.proof)))
 
-    def holds():
+    def holds():  # with a copy, since a claim reads its policy once
+        setting, lines = read_proof(replace(claim).setting, list(logical_lines(claim.proof)))
         checker = ProofChecker(setting, {}, work=3_000_000)
         return not any(checker.check(line).failure for line in lines if line.label == label)
 
