@@ -13,6 +13,7 @@ from .pages import render
 from .printable import printable
 
 QUIET = ("proved", "definition", "informal")
+ADVICE = "To decide more, split a step, or add what the prose says in a comment “banditproof: assume …”."
 
 
 def headline(checked: CheckedNotes) -> str:
@@ -29,12 +30,12 @@ def lines(checked: CheckedNotes) -> Iterator[str]:
         for step in document.steps:
             if step.verdict not in QUIET:
                 yield from map(printable, explanation(step))
+    if "undecided" in checked.counts:
+        yield ADVICE
 
 
 def explanation(step: CheckedStep) -> list[str]:
     first = f"{step.place}: {'minor ' * step.minor}{step.verdict}: {step.reason}"
-    if step.verdict != "slip":
-        return [first]
     details = {"Read as": step.reading, "Witness": witness(step), "To mend": step.repair}
     return [first, *(f"    {label}: {detail}" for label, detail in details.items() if detail)]
 
@@ -73,9 +74,14 @@ def _place(place: Place) -> dict[str, Any]:
 
 
 def page(checked: CheckedNotes) -> str:
-    documents = [(document, list(_blocks(document))) for document in checked.documents]
     return render(
-        "notes.html", checked=checked, documents=documents, headline=headline(checked), witness=witness
+        "notes.html",
+        checked=checked,
+        documents=[(document, list(_blocks(document))) for document in checked.documents],
+        headline=headline(checked),
+        advice=ADVICE,
+        witness=witness,
+        unproved={step.place for step in checked.steps if step.verdict not in ("proved", "definition")},
     )
 
 

@@ -46,6 +46,13 @@ def test_the_page_shows_each_verdict_and_keeps_text_as_text(banditproof, tmp_pat
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_a_proof_shows_that_it_rests_on_an_open_step(banditproof, tmp_path):
+    (tmp_path / "a.tex").write_text("\\[ x \\le y. \\]\nHence \\[ 2x \\le 2y. \\]")
+    finished = banditproof("check", "a.tex", "--out", "out")
+    assert "a.tex:1: undecided" in finished.stdout and "Read as: x <= y" in finished.stdout
+    assert "line 1 <b>(not proved)</b>" in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
+
+
 def test_notes_with_nothing_to_check_are_no_success(banditproof, tmp_path):
     (tmp_path / "a.tex").write_text("Only words.")
     finished = banditproof("check", "a.tex")

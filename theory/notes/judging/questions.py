@@ -73,7 +73,7 @@ class Question:
     def shown(self) -> tuple[str, ...]:
         """What is assumed, and which letters are whole, random or constant."""
         kinds = {
-            "whole": self.setting.integers & self.claim.free,
+            "whole numbers": self.setting.integers & self.claim.free,
             "random": self.setting.random & self.claim.free,
             "not random": free(*(x for x in walk(self.claim) if x.op == "E")) - self.setting.random,
         }

@@ -23,7 +23,6 @@ from .randomness import random_in
 from .repairs import TURNED
 from .slips import Doubter
 
-ADVICE = "A comment `banditproof: assume …` can add what the prose says."
 LARGEST_CONDITION = 40
 
 
@@ -99,12 +98,8 @@ class _Hearing:
         if left := self._left_over(arguer):
             return left
         if answer.outcome == "refuted":
-            return self._found(
-                "undecided", asked, f"It does not follow from the formulas that we read. {ADVICE}"
-            )
-        return self._found(
-            "undecided", asked, f"We found neither a proof nor a witness; split the step. {ADVICE}"
-        )
+            return self._found("undecided", asked, "It does not follow from the formulas that we read.")
+        return self._found("undecided", asked, "We found neither a proof nor a witness.")
 
     def _found(self, verdict: StepVerdict, asked: Question, reason: str) -> Finding:
         return Finding(verdict, text(self.reading.formula), reason, assumed=asked.shown, using=asked.using)

@@ -20,7 +20,7 @@ from .memory import Memory
 from .proofs import Proofs
 from .rewards import Noise
 from .samples import SUBGAUSSIAN, Sample, sample, samples_near
-from .surroundings import Surroundings
+from .vicinity import Vicinity
 
 CLAIMED = ("stated", "event")
 
@@ -40,7 +40,7 @@ class _Walk:
     """Each kind of passage has the method of its name."""
 
     def __init__(self, passages: list[Passage]) -> None:
-        self.text = Surroundings(passages)
+        self.text = Vicinity(passages)
         self.passages, self.rows = passages, self.text.rows
         self.comments = {k: read_comment(each) for k, each in enumerate(passages) if each.kind == "comment"}
         formulas = [

@@ -12,7 +12,7 @@ from . import cues
 from .cues import FORMULA
 
 
-class Surroundings:
+class Vicinity:
     """A position is that of a passage. `rows` has the formulas, by their positions."""
 
     def __init__(self, passages: list[Passage]) -> None:
