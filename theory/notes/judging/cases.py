@@ -31,6 +31,7 @@ class Declared:
     samples: tuple[Sample, ...]
     noise: Noise
     indices: frozenset[str]  # the letters that the document uses as indices
+    signed: frozenset[str]  # those that are not positive here, as they usually are
     varying: tuple[str, ...] = ()  # further letters that may be random
 
 
@@ -46,7 +47,7 @@ class StepCase:
     is_qualified: bool  # the text describes one of its letters, as in "since X is binary"
     local: tuple[Premise, ...]  # the facts that may hold only in their own passage
     left: tuple[Premise, ...]  # those of them whose passage the text has left
-    shaky: tuple[Premise, ...]  # the facts on which no slip may rest
+    shaky: tuple[Premise, ...]  # the facts on which no slip may rest, since words may have ended them
     is_hasty: bool = False  # only the search is tried
 
     def with_only(self, kept: Sequence[int], random: frozenset[str]) -> "StepCase":
@@ -75,6 +76,7 @@ def case_of(link: Link, usable: list[Premise], symbols: Symbols, found: Mapping[
         samples=tuple(each for each in link.samples if each.name in names),
         noise=link.noise,
         indices=names & symbols.indices,
+        signed=names & link.signed,
     )
     proved = {
         k for fact in facts for k in fact.steps if link.readings[0].laws and k in found and found[k].is_sure
@@ -105,7 +107,9 @@ def case_of(link: Link, usable: list[Premise], symbols: Symbols, found: Mapping[
         any(stem(name) in link.described for name in link.readings[0].formula.free),
         local,
         left,
-        tuple(fact for fact in facts if _is_shaky(fact, fact in left)),
+        tuple(
+            fact for fact in facts if fact in left or fact.is_contested or (fact.defined and fact.is_behind)
+        ),
     )
 
 
@@ -125,12 +129,6 @@ def _is_local(fact: Premise, found: Mapping[int, Finding]) -> bool:
     """Whether it rests on the text's word, which may have come with a condition that we did not read."""
     is_earned = all(k in found and found[k].verdict == "proved" and not found[k].is_local for k in fact.steps)
     return fact.reach == "outdated" or (fact.reach != "throughout" and not (fact.steps and is_earned))
-
-
-def _is_shaky(fact: Premise, is_left: bool) -> bool:
-    """Whether the text may have turned, in words, to another case or another value."""
-    is_a_case = fact.standing == "supposed" or not fact.is_displayed
-    return (is_left and is_a_case) or fact.reach == "outdated" or fact.is_contested
 
 
 def _related(link: Link, facts: list[Premise], symbols: Symbols) -> tuple[Premise, ...]:

@@ -254,6 +254,7 @@ def completed(
         *of_the_defined,
         *(x for each in formulas for x in has_a_value(each)),
     ]
+    assumed = [x for x in assumed if not (x.op in (">", ">=") and x.args[0] in map(var, declared.signed))]
     assumed += _of_samples(declared, formulas)
     strongest = {
         (x.args[0], x.op[0]) if x.op in OPPOSITE and x.args[1].op == "num" else x: x

@@ -11,6 +11,7 @@ from itertools import islice
 from ....formulas.chance import has_means
 from ....formulas.printer import text
 from ....formulas.terms import OPPOSITE, Formula, build, free, substitute, walk
+from ..outline.facts import Premise, reached
 from ..reading.conventions import ARMS, MEANS, PARAMETERS, stem
 from ..reading.readings import Reading
 from .arguing import FOR_THE_SEARCH, Arguer, Argument
@@ -20,6 +21,7 @@ from .conditions import conditions
 from .findings import Finding
 from .instances import atoms_of
 from .questions import Depth, Question, question
+from .randomness import random_in
 from .repairs import Mending, repairs
 
 MOST_TRIED = 4  # of the changes that no witness breaks
@@ -73,9 +75,13 @@ class Doubter:
             return broken and self._found(replace(fewer, using=using), broken, mending)
         return None
 
-    def _found(self, asked: Question, broken: Answer, mending: Mending | None) -> Finding | None:
-        if any(self.case.facts[k] in self.case.shaky for k in asked.using):
-            return None
+    def _found(self, asked: Question, broken: Answer, mending: Mending | None) -> Finding:
+        if shaky := [x for k in asked.using if (x := self.case.facts[k]) in self.case.shaky]:
+            named = " and ".join(text(x.conclusion) for x in shaky)
+            reason = f"It is false if {named}, from above, still holds here."
+            return self._slip_without(shaky) or Finding(
+                "undecided", text(self.reading.formula), reason, broken.witness, using=asked.using
+            )
         return Finding(
             "slip",
             text(self.reading.formula),
@@ -86,6 +92,17 @@ class Doubter:
             asked.shown,
             asked.using,
         )
+
+    def _slip_without(self, shaky: list[Premise]) -> Finding | None:
+        """A slip that needs none of these, unless one is a case of its letters, which may have turned."""
+        letters = reached(self.reading.formula.free, [x for x in self.case.facts if x.defined])
+        cases = (x for x in shaky if x.standing == "supposed" or not x.is_displayed)
+        if any(x.defined or x.formula.free <= letters for x in cases):
+            return None
+        kept = [k for k, fact in enumerate(self.case.facts) if fact not in shaky]
+        case = self.case.with_only(kept, random_in(self.case, self.reading.formula))
+        found = Doubter(case, self.reading, self.asker).slip(question(case, self.reading, Depth.MEANINGS))
+        return found and replace(found, using=tuple(kept[k] for k in found.using))
 
     def _broken(self, asked: Question) -> Answer | None:
         """A witness that meets every likely condition."""

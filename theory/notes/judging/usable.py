@@ -43,13 +43,13 @@ def usable_facts(link: Link, symbols: Symbols, found: Mapping[int, Finding]) -> 
         is_plain = is_proved and conclusion.free <= COMMON and is_free(fact)
         if is_plain and conclusion.op == "==":
             continue  # an identity adds nothing, and hinders the search for a witness
-        is_behind = (
+        is_in_its_chain = (
             len(fact.steps) == 1 and link.chain <= fact.steps[0] < link.number and conclusion.op != "=="
         )
         if (
             "slip" in verdicts
             or restates
-            or is_behind
+            or is_in_its_chain
             or not fact.reading.laws <= link.readings[0].laws | {""}
         ):
             continue
@@ -67,7 +67,7 @@ def usable_facts(link: Link, symbols: Symbols, found: Mapping[int, Finding]) -> 
                 continue
             if not is_proved and link.chain > min(fact.steps, default=-1):
                 facts = _doubted(facts, old)
-            fact = replace(fact, standing="stated")
+            fact = fact.as_a_claim()
         elif old:
             facts = _retired(facts, old)
             fact = replace(fact, is_contested=not fact.is_announced)

@@ -69,10 +69,13 @@ NOT_NEGATIVE = re.compile(
 BEFORE = re.compile(r"\b(?:before|prior to|start of|beginning of)\b", re.I)
 A_LIST_OF_HYPOTHESES = re.compile(r"\b(?:suppose|assume)\b[^.]*\bfollowing\b(?:(?!\bthen\b).)*$", re.I)
 A_FEW_WORDS = re.compile(r"(?:\s+(?!(?:and|or)\b)[a-z]+){1,4}\s+")
+ANOTHER_BASE = re.compile(r"\bbase[- ](?:2|two|10|ten)\b|\bbinary logarithm|\bin bits\b", re.I)
 UP_TO = re.compile(r" *(?:up )?(?:to|through|until) +(?:⟨|\d|[A-Za-z]\b(?! [a-z]))")
 POLICIES = {"UCB-?1": "ucb1", "(?:KL|kl)-UCB": "kl-ucb", "MOSS": "moss"}
 OTHERWISE = re.compile(
-    r"\b(?:otherwise|contradict\w*|if not|else|conversely|(?:other|remaining|opposite|second) case)\b", re.I
+    r"\b(?:otherwise|contradict\w*|impossible|absurd|if not|else|conversely"
+    r"|(?:other|remaining|opposite|second) case)\b",
+    re.I,
 )
 GOES_ON = re.compile(
     r"(?:Then|Hence|So|Thus|Therefore|Consequently|This|It follows|By|Since|Because|Using|Summing|Taking"
@@ -95,7 +98,7 @@ def policy_in(prose: str) -> str | None:
 
 def turns(words: str) -> bool:
     """Whether the words between two formulas open a sentence that does not plainly go on from the last."""
-    first, *later = (each.strip().lstrip("*_-•(") for each in FULL_STOP.split(words))
+    first, *later = (each.strip().lstrip("*_-•( ") for each in FULL_STOP.split(words))
     return any(each and not GOES_ON.match(each) for each in (*[first] * first[:1].isupper(), *later))
 
 

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable
 
 from ..reading import logic
-from ..reading.atoms import Row, has
-from ..reading.conventions import ARMS, COMMON, COUNTS, MEANS, ROUNDS, SIZES, stem
+from ..reading.atoms import Row, every, has, split
+from ..reading.conventions import ARMS, COMMON, COUNTS, MEANS, POSITIVE, ROUNDS, SIZES, stem
 from ..reading.symbols import Symbols
 from . import cues
 from .samples import Sample
+
+REALS = "bbR"
+COMPARISONS = ("<", "<=", ">", ">=", "=")
 
 
 class Descriptions:
@@ -18,12 +21,23 @@ class Descriptions:
         self._symbols = symbols
         self.in_sentence: set[str] = set()  # the symbols that stand by themselves there
         self.in_section: set[str] = set()  # those that it describes in words, or by a law
+        self.signed: set[str] = set()  # those that are usually positive, and may be negative there
+
+    def end_section(self) -> None:
+        self.in_section.clear()
+        self.signed.clear()
+
+    def read_words(self, words: str) -> None:
+        self._symbols.has_another_base |= bool(cues.ANOTHER_BASE.search(words))
 
     def read(self, row: Row, prose: str, after: str) -> None:
         """`prose` leads up to the formula, and `after` is the rest of its sentence."""
         if not row:
             return
         symbols, name, before = self._symbols, row[0].text, cues.last_sentence(prose)
+        self.read_words(before[-6:] + "".join(x.text for x in row[:2]))  # as in "base $2$"
+        if len(letters := _names(row)) == 1 and _may_be_negative(row):
+            self.signed |= letters & POSITIVE
         if row[0].is_name and stem(name) not in ARMS | ROUNDS:
             if not logic.states_something(row):
                 self.in_sentence.add(stem(name))
@@ -42,3 +56,14 @@ class Descriptions:
         """The letters of which the text says more than we read."""
         read = {each.name for each in samples if each.ends or each.sigma}
         return frozenset(self.in_sentence | (self.in_section - read))
+
+
+def _names(row: Row) -> set[str]:
+    return {x.text for each in every(row) for x in each if x.is_name and x.text != REALS}
+
+
+def _may_be_negative(row: Row) -> bool:
+    """Whether it gives a range with a negative number in it, or all the reals."""
+    lists = (row, *(x.inside for x in row if x.closer))
+    opens = any(has(part[:1], "-", r"\pm") for each in lists for part in split(each, ",", *COMPARISONS))
+    return logic.states_something(row) and (opens or (row[-1].text == REALS and row[-1].is_bare))

@@ -56,9 +56,8 @@ class Premise:
     is_displayed: bool = False
     is_announced: bool = field(default=False, compare=False)  # as a definition, by := or by "let"
     reach: Reach = field(default="near", compare=False)
-    meanings: frozenset[Formula] = field(
-        default=frozenset(), compare=False
-    )  # the definitions it was said under
+    meanings: frozenset[Formula] = field(default=frozenset(), compare=False)  # what was in force
+    is_behind: bool = field(default=False, compare=False)  # the text has turned since
     is_contested: bool = field(default=False, compare=False)  # a new choice, or else a wrong calculation
 
     @property
@@ -73,6 +72,11 @@ class Premise:
     def is_a_choice(self) -> bool:
         """Whether it gives a value to a usual parameter, as in η = 1/√T."""
         return self.defined in PARAMETERS and not self.general
+
+    @property
+    def is_a_tuning(self) -> bool:
+        """Whether it is a choice in terms of other parameters, such as words can undo."""
+        return self.is_a_choice and self.formula.free <= COMMON
 
     @property
     def guards(self) -> tuple[Formula, ...]:
@@ -96,6 +100,11 @@ class Premise:
     def is_of_a_fixed(self, letter: str) -> bool:
         """Whether it has a chance or a mean, and a letter that usually stands there as a constant."""
         return has_means(self.formula) and not self.defined and letter in self.formula.free & COMMON
+
+    def as_a_claim(self) -> "Premise":
+        """An equation that only looked like a definition lasts no longer than any other statement."""
+        reach = "left" if self.is_behind else "near"
+        return replace(self, standing="stated", reach="outdated" if self.reach == "outdated" else reach)
 
     def granted(self, conditions: Iterable[Formula]) -> "Premise":
         """The fact, as holding only where the conditions do."""

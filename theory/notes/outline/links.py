@@ -37,6 +37,7 @@ class Link:
     is_by_chance: bool  # the text claims it only on an event
     is_skipped: bool
     described: frozenset[str]  # the symbols of which the text may say more than we read
+    signed: frozenset[str]  # those that are usually positive, and that it lets be negative
     on_the_event: bool  # the text supposes that its good event holds
     takes_means: bool  # it says "taking expectations", in a section that speaks of no event
     policy: str | None  # the one that the text is about, if we know it

@@ -1,18 +1,41 @@
 """How long each fact lasts: for the document, a section, an environment or a paragraph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Literal
 
 from ....formulas.terms import OPPOSITE, Formula, conjuncts
 from ..documents.passages import THEOREMS, is_a_proof
-from ..reading.conventions import PARAMETERS
+from ..reading.conventions import PARAMETERS, SIZES
 from .cues import Role
-from .facts import Premise, good_event, is_an_update, is_of_all_members, reached
+from .facts import Premise, Reach, good_event, is_an_update, is_of_all_members, reached
 from .rivals import excludes, supersedes
 
 Lasting = Literal["document", "section", "theorem", "environment", "paragraph"]
 MOST_FACTS, MOST_DEFINITIONS = 60, 300  # older ones are forgotten
+
+
+def _after_a_turn(reach: Reach) -> Reach:
+    return "left" if reach == "near" else reach
+
+
+def _is_a_setting(fact: Premise) -> bool:
+    """Whether it gives the range of a parameter, or the order of two sizes."""
+    letters, is_plain = fact.formula.free, all(not x.args for x in fact.formula.args)
+    return (
+        not fact.defined and letters <= PARAMETERS and (len(letters) == 1 or (is_plain and letters <= SIZES))
+    )
+
+
+def _constrained(formula: Formula) -> frozenset[str]:
+    """The letters that an equation is solved for, or the one that a range is about."""
+    return (
+        formula.args[0].free
+        if formula.op == "=="
+        else formula.free
+        if len(formula.free) == 1
+        else frozenset()
+    )
 
 
 class Memory:
@@ -52,13 +75,15 @@ class Memory:
             return
         if fact.standing == "supposed":
             self._open_a_case(fact, role)
+            if not fact.general:
+                self.untune(_constrained(fact.conclusion))
         if fact.standing == "supposed" or fact.defined:
             self._sentence.append(fact)
         lasting = self._lasting(fact, role)
         is_standing = lasting in ("document", "theorem") and fact.standing != "event"
         if (
             is_standing
-            or (fact.defined and lasting != "paragraph")
+            or (fact.defined and lasting != "paragraph" and not fact.is_a_tuning)
             or (fact.general and is_of_all_members(fact.formula))
         ):
             fact = replace(fact, reach="throughout")
@@ -67,11 +92,17 @@ class Memory:
             self.keep(event, "document" if fact.defined else lasting)
 
     def _meanings(self, fact: Premise) -> frozenset[Formula]:
-        """The definitions of its letters. Outside a theorem, it may also rest on any parameter's value."""
+        """The definitions of its letters. Outside a theorem, also each parameter's value and each case."""
         definitions = [x for _, x in self._facts if x.defined and x.reach != "outdated"]
         chosen = (x.defined for x in definitions if x.is_a_choice and not self.in_theorem)
         letters = reached(fact.formula.free, definitions).union(chosen)
-        return frozenset(x.formula for x in definitions if x.defined in letters)
+        cases = (x for _, x in self._facts if x.standing == "supposed" and fact.steps and not self.in_theorem)
+        return frozenset(x.formula for x in (*(x for x in definitions if x.defined in letters), *cases))
+
+    def untune(self, letters: Iterable[str]) -> None:
+        """The text constrains these letters anew, so a value that it gave them may be over."""
+        for letter in {x.defined for _, x in self._facts if x.is_a_tuning}.intersection(letters):
+            self.doubt(str(letter))
 
     def doubt(self, letter: str) -> None:
         """The text may have given the letter a value that we did not read."""
@@ -131,7 +162,8 @@ class Memory:
     def turn(self) -> None:
         """The text moves on, perhaps to where what it has said no longer holds."""
         self._facts = [
-            (lasting, replace(x, reach="left") if x.reach == "near" else x) for lasting, x in self._facts
+            (lasting, x if x.is_behind else replace(x, is_behind=True, reach=_after_a_turn(x.reach)))
+            for lasting, x in self._facts
         ]
 
     def change_the_law(self) -> None:
@@ -144,11 +176,7 @@ class Memory:
         self._sentence = []
 
     def _lasting(self, fact: Premise, role: Role | None) -> Lasting:
-        sets_the_scene = (
-            not (self._has_steps or fact.defined)
-            and role is not Role.CONDITION
-            and fact.formula.free <= PARAMETERS
-        )
+        sets_the_scene = not self._has_steps and role is Role.SUPPOSED and _is_a_setting(fact)
         if (
             (fact.defined and not fact.is_a_choice)
             or (is_an_update(fact.formula) and not self._opened)

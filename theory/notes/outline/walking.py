@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from ....formulas.terms import Node
 from ..documents.passages import THEOREMS, Passage, is_a_proof
 from ..documents.tokens import Place
-from ..reading.atoms import ROW_END, Atom, Row, has, split
+from ..reading.atoms import ROW_END, Atom, Row, every, has, split
 from ..reading.chains import Chain, chains
 from ..reading.conventions import MEANS, stem
 from ..reading.symbols import Symbols
@@ -92,6 +92,7 @@ class _Walk:
         if len(letter := self.rows.get(position - 1, ())) == 1 and cues.RANDOM.match(passage.text):
             self.memory.randomise(name := letter[0].text)
             self.symbols.corrections.random |= MEANS if name in MEANS else {name}
+        self.descriptions.read_words(passage.text)
         if cues.OTHERWISE.search(passage.text):
             self.memory.other_case()
         if cues.FULL_STOP.search(passage.text):
@@ -112,7 +113,7 @@ class _Walk:
         self.proofs.heading(passage.text, len(self.outline.links))
         self.prose, self.heading, self.policy, self.on_the_event = "", passage.text, "", False
         self.is_chancy, self.theorem = False, range(0)
-        self.descriptions.in_section.clear()
+        self.descriptions.end_section()
         self.samples = {name: each for name, each in self.samples.items() if each.is_a_family}
 
     def _begin(self, position: int, passage: Passage) -> None:
@@ -162,7 +163,10 @@ class _Walk:
             for fact in facts_in(event, self.symbols, passage.place, None):
                 self.memory.add(fact, None)
         is_general = bool(cues.EVERY.search(self._around(position)))
-        for fact in facts_in(row, self.symbols, passage.place, role, is_general):
+        facts = list(facts_in(row, self.symbols, passage.place, role, is_general))
+        if not facts and has(row, "="):
+            self.memory.untune(x.text for each in every(split(row, "=")[0]) for x in each)
+        for fact in facts:
             self.memory.add(fact, role)
         self.prose += FORMULA
 
@@ -242,6 +246,7 @@ class _Walk:
                 described=self.descriptions.unread(self.samples.values()).union(
                     map(stem, self.memory.unsettled)
                 ),
+                signed=frozenset(self.descriptions.signed),
                 on_the_event=self.on_the_event,
                 takes_means=not self.is_chancy and bool(cues.TAKING_MEANS.search(self.prose[-200:])),
                 policy=self.policy or cues.policy_in(f"{self.heading}. {self.prose[-300:]}"),

@@ -203,6 +203,8 @@ class Cursor:
     def call(self, atom: Atom) -> Term:
         function = functions.FUNCTIONS[atom.text[1:]][1]
         base = [term(atom.sub, self.scope)] if atom.sub and atom.text == r"\log" else []
+        if atom.text == r"\log" and not base and "ln" not in atom.tex and self.scope.symbols.has_another_base:
+            raise Unread(r"the text may give \log another base; write \ln or \log_2")
         if not self.next_is("(", "[", r"\{") or (self.rest[0].sup and self.scope.chosen(Choice.POWER)):
             return self.raised(function(self.operand(), *base), atom.sup)
         bracket = self.take()

@@ -60,6 +60,7 @@ class Symbols:
         self.raises_arms = any(atom.is_name and _is_marked_arm(atom.sup) for row in rows for atom in row)
         self.names = {atom.text for row in rows for atom in row if atom.is_name}
         self.indices = {each.text for row in rows for atom in row for each in atom.sub}
+        self.has_another_base = False  # the text speaks of logarithms that are not natural
         self.rewards: set[str] = set()  # the letters that are said to be the reward of a round
         self.counts: dict[str, bool] = {}  # said to count pulls, and whether only those before a round
         self._raised = {
