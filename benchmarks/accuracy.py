@@ -11,7 +11,7 @@ from pathlib import Path
 
 from banditproof.grading.conformance import Task
 from banditproof.grading.intake import Submission
-from banditproof.grading.submission import grade_submission
+from banditproof.grading.parts import grade_submission
 
 SAMPLES = Path(__file__).parent.parent / "tests" / "grading" / "diagnosis" / "samples"
 

@@ -11,8 +11,8 @@ from unittest import mock
 
 from banditproof.grading import Task
 from banditproof.grading.intake import Submission
+from banditproof.grading.parts import grade_submission
 from banditproof.grading.sandbox import Child
-from banditproof.grading.submission import grade_submission
 
 CALL = "agent = Agent(K, x)\nfor _ in range(T):\n    arm = agent.choose()\n    agent.update(arm, pull(arm))"
 AGENT = """

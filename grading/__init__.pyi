@@ -1,6 +1,6 @@
 from .conformance import Task
 from .course import grade
+from .parts import check
 from .results import CodeVerdict, Result, Status
-from .submission import check
 
 __all__ = ["CodeVerdict", "Result", "Status", "Task", "check", "grade"]

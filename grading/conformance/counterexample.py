@@ -108,13 +108,13 @@ def _describe(examination: Exam, slip: _Slip) -> Counterexample:
         if repeats
         else "",
         shows_chances=not slip.rule.model and not slip.rule.traits & Trait.INDEX,
-        because=_because(slip.rule, expected.starting[before.start : row + 1]),
+        because=_because(slip.rule, history, expected.starting[before.start : row + 1]),
     )
 
 
-def _because(rule: ChoiceRule, starting: Mask) -> str:
+def _because(rule: ChoiceRule, history: PlayHistory, starting: Mask) -> str:
     """Why the last of these rounds, of which some are `starting`, does not go by the table."""
-    if starting[-1] and not rule.model:
+    if starting[-1] and not rule.model and rule.built(history).forced_pulls:
         return ", since it has not finished its first pulls"
     if rule.traits & Trait.COMMIT and (explored := int(starting.sum())) < len(starting) - 1:
         return f", since pull {explored + 1} came after the exploration, and so is kept"

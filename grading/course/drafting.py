@@ -11,12 +11,13 @@ from typing import Any
 
 from ...runtime.errors import BadInput
 from ..conformance import Task, assumptions
+from ..conformance.rewards import Kind
 from ..conformance.task import Constant, Files, Setting
 from ..intake import Submission, cells_of
+from ..parts import grade_submission
 from ..results import Result
 from ..sandbox import Confinement
 from ..student import calls_for
-from ..submission import grade_submission
 from .assignment import Part
 
 Definition = ast.ClassDef | ast.FunctionDef
@@ -25,7 +26,9 @@ OWN = Confinement.BEST  # the teacher's code
 MOST_CALLS = 2
 USUAL_ARMS = ((), (10,))  # any number, or the testbed's
 DRAWS_GAUSSIAN = re.compile(rb"\b(normal|randn|gauss|standard_normal)\(")
-DRAWS_BINARY = re.compile(rb"binomial|bernoulli", re.IGNORECASE)
+DRAWS_BINARY = re.compile(
+    rb"binomial|bernoulli|binary|\b0 or 1|\b(rand|random|uniform)\(\) *<", re.IGNORECASE
+)
 OTHER_ARMS = "greedy*(1 - {0}) + (1 - greedy)*{0}/(K - 1)"
 # Rules that courses print, by their number of parameters. A stricter rule comes before one that permits it.
 COMMON_RULES: Mapping[int, list[dict[str, str]]] = {
@@ -67,13 +70,12 @@ def draft_parts(handout: Files, solution: Files) -> tuple[list[Part], list[str]]
     blanks = {given[name][0] for name in filled}
     template = {name: handout[name] for name in handout if name in blanks}
     files = {name: handout[name] for name in handout if name not in blanks}
-    text = b"".join(handout.values())
     base = Task(
         call="pass",
         solution={name: content for name, content in solution.items() if name not in files},
         template=template,
         files=files,
-        rewards="gaussian" if DRAWS_GAUSSIAN.search(text) and not DRAWS_BINARY.search(text) else "binary",
+        rewards=_rewards_in(b"".join(handout.values())),
     )
     parts: list[Part] = []
     left_out: list[str] = []
@@ -87,6 +89,13 @@ def draft_parts(handout: Files, solution: Files) -> tuple[list[Part], list[str]]
             f"{' '.join(left_out)} Write the call yourself; the manual's assignments.md shows how."
         )
     return parts, left_out
+
+
+def _rewards_in(handout: bytes) -> Kind:
+    """Students may count on 0 and 1 only if the handout gives some sign of them."""
+    return (
+        "binary" if DRAWS_BINARY.search(handout) else "gaussian" if DRAWS_GAUSSIAN.search(handout) else "unit"
+    )
 
 
 def _definitions(files: Files) -> dict[str, tuple[str, Definition]]:
@@ -137,6 +146,8 @@ def _working_task(entry: str, base: Task) -> Task:
             try:
                 if public := _by_common_rule(task):
                     return public
+                if task.rewards == "unit":
+                    continue  # only a common rule shows that the solution is meant for fractions
                 assumptions(task)
             except BadInput as error:
                 cause = str(error)

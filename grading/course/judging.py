@@ -6,9 +6,9 @@ from ...runtime.errors import BadInput
 from ...runtime.killable import killable
 from ..conformance import Task
 from ..intake import Submission
+from ..parts import grade_parts
 from ..results import CodeVerdict, Result
 from ..sandbox import Confinement, Limits
-from ..submission import grade_parts
 
 MOST_SECONDS = 1800  # for each part, as a last resort: students' code has much tighter limits of its own
 

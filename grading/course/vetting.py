@@ -7,9 +7,9 @@ from ...runtime.executor import Executor
 from ..conformance import assumptions
 from ..conformance.task import Files
 from ..intake import Submission
+from ..parts import grade_submission
 from ..results import Result
 from ..sandbox import Confinement
-from ..submission import grade_submission
 from .assignment import Assignment, Part
 
 

@@ -38,7 +38,8 @@ _PHANTOM = Misconception(
     Trait.MEANS,
     "Each arm starts with a count, but with no real reward to go with it.",
     "Start the counts at 0, and count a pull only when its reward is recorded.",
-    clue=r"= [\w.]*ones(_like)?\([^\n*]*\)\n|\[\s*1\.?0?\s*\]\s*\*|\[\s*1\.?0?\s+for\b",
+    clue=r"(?i)(count|cnt|pull|play|visit|tri|times|num|select|\b[nk]\w?\b|_[nk]\b|\b[nk]_)\w* = "
+    r"([\w.]*ones(_like)?\([^\n*]*\)\n|\[\s*1\.?0?\s*\]\s*\*|\[\s*1\.?0?\s+for\b)",
 )
 
 

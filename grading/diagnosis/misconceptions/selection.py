@@ -138,14 +138,17 @@ def argmax_scan_broken(rule: ChoiceRule, _: CaseFile) -> Suspects:
     yield floored, "The scan starts from a best value of 0, and so fails when every index is negative."
 
 
-@Misconception(
+_CONFUSED = Misconception(
     "index-value-confusion",
     Trait.INDEX,
     "The position of the maximum is used as if it were its value, or the reverse.",
     "argmax gives an arm, and max gives a value. Compare estimates with the value.",
     clue=r"==\s*[\w.]*argmax\(|int\(\s*[\w.]*\bmax\(|(?s:(\w+) = [\w.]*argmax\(.*\] [>=]= \1\b)"
     r"|for (\w+) in range[^\n]*\n(?:[^\n]*\n){0,2}\s*if [^\n]*>=? (\w+):\n\s+\3 = \2\b",
-).modelled_by
+)
+
+
+@_CONFUSED.modelled_by
 def index_value_confusion(rule: ChoiceRule, case: CaseFile) -> Suspects:
     def against_position(indices: Reals, _: PlayHistory, compare: np.ufunc) -> Reals:
         kept = compare(indices, indices.argmax(axis=1)[:, None])
@@ -157,7 +160,9 @@ def index_value_confusion(rule: ChoiceRule, case: CaseFile) -> Suspects:
             best[indices[:, arm] > best] = arm
         return best
 
-    for verb, compare in (("equals", np.equal), ("reaches", np.greater_equal)):
+    # The second permits nearly every arm, so it would fit many another mistake.
+    comparisons = (("equals", np.equal), ("reaches", np.greater_equal))
+    for verb, compare in comparisons[: 1 + _CONFUSED.has_clue(case.source)]:
         compared = rule.ranking(partial(against_position, compare=compare))
         yield compared, f"It picks an arm whose estimate {verb} the best arm's number."
     yield (

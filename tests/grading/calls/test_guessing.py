@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from banditproof.grading import Task
 from banditproof.grading.intake import Submission
+from banditproof.grading.parts import grade_parts
 from banditproof.grading.sandbox import Limits
 from banditproof.grading.student import Student, calls_for
-from banditproof.grading.submission import grade_parts
 
 RIGHT = """\
 import math

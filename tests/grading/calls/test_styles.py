@@ -7,7 +7,7 @@ import pytest
 
 from banditproof.grading.conformance import Task
 from banditproof.grading.intake import Submission
-from banditproof.grading.submission import grade_submission
+from banditproof.grading.parts import grade_submission
 
 
 def cases():

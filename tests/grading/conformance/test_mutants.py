@@ -8,7 +8,7 @@ import pytest
 
 from banditproof.grading.conformance import Task
 from banditproof.grading.intake import Submission
-from banditproof.grading.submission import grade_submission
+from banditproof.grading.parts import grade_submission
 
 SAMPLES = Path(__file__).parents[1] / "diagnosis" / "samples"
 SWAPS = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.Pow: ast.Mult}

@@ -9,7 +9,7 @@ import pytest
 from banditproof.grading import Task
 from banditproof.grading.conformance import assumptions
 from banditproof.grading.intake import Submission
-from banditproof.grading.submission import grade_submission
+from banditproof.grading.parts import grade_submission
 from banditproof.reference import Index, policies, policy_ids
 from banditproof.reports.feedback import explain
 

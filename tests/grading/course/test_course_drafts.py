@@ -2,9 +2,10 @@
 
 import pytest
 
+from banditproof.grading.conformance import Task
 from banditproof.grading.course.drafting import draft_parts
 from banditproof.grading.intake import Submission
-from banditproof.grading.submission import grade_submission
+from banditproof.grading.parts import grade_submission
 
 pytestmark = pytest.mark.slow
 
@@ -66,6 +67,45 @@ def test_a_guessed_count_is_a_whole_number_above_0():
 def test_only_the_students_own_fault_costs_points(task, old, new, verdict):
     code = GIVEN + BODY.replace(old, new)
     assert grade_submission(Submission("student", {"lab.py": code.encode()}), task).verdict == verdict
+
+
+GREEDY = """
+class Greedy:
+    def __init__(self, arms):
+        self.totals, self.counts = [0.0] * arms, [0] * arms
+
+    def choose(self):
+        if 0 in self.counts:
+            return self.counts.index(0)
+        return max(range(len(self.counts)), key=lambda a: self.totals[a] / self.counts[a])
+
+    def update(self, arm, reward):
+        self.counts[arm] += 1
+        self.totals[arm] += reward
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("Each arm pays a share.", "fail"), ("Bernoulli arms.", "pass")]
+)
+def test_code_may_count_on_0_and_1_only_if_the_handout_does(words, verdict):
+    handout = f"# {words}\nclass Greedy:\n    pass\n"
+    [part], _ = draft_parts({"lab.py": handout.encode()}, {"lab.py": GREEDY.encode()})
+    code = GREEDY.replace("+= reward", "+= reward > 0")
+    assert grade_submission(Submission("student", {"lab.py": code.encode()}), part.task).verdict == verdict
+
+
+def test_an_optimistic_start_is_not_blamed_on_the_counts_or_on_a_warm_start():
+    start = "        if 0 in self.counts:\n            return self.counts.index(0)\n"
+    code = GREEDY.replace(start, "        self.unseen = [1.0] * len(self.counts)\n").replace(
+        "self.totals[a] / self.counts[a]",
+        "self.totals[a] / self.counts[a] if self.counts[a] else self.unseen[a]",
+    )
+    result = grade_submission(
+        Submission("student", {"lab.py": code.encode()}), Task(index="mean", initial="0")
+    )
+    assert result.verdict == "fail" and not result.counterexample.because
+    assert result.misconception != "phantom-first-pull"
 
 
 def test_a_mistake_that_two_arms_hide_is_not_called_a_fixed_number_of_arms(task):

@@ -16,7 +16,7 @@ import pytest
 from banditproof.grading import Result, Status, Task, check
 from banditproof.grading.conformance import checks_for
 from banditproof.grading.intake import Submission
-from banditproof.grading.submission import grade_submission
+from banditproof.grading.parts import grade_submission
 
 SAMPLES = Path(__file__).with_name("samples")
 LABELS = list(csv.DictReader((SAMPLES / "labels.csv").read_text(encoding="utf-8").splitlines()))

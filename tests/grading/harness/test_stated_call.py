@@ -6,9 +6,9 @@ import pytest
 
 from banditproof.grading import Task
 from banditproof.grading.intake import Submission
+from banditproof.grading.parts import grade_parts
 from banditproof.grading.sandbox import Limits
 from banditproof.grading.student import Episode, Student
-from banditproof.grading.submission import grade_parts
 
 CALL = """\
 agent = Example(K)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from banditproof.grading.intake import Submission, cells_of
-from banditproof.grading.submission import check
+from banditproof.grading.parts import check
 from banditproof.runtime.errors import BadInput
 
 

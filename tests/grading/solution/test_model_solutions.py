@@ -8,7 +8,7 @@ import pytest
 from banditproof.grading import Task
 from banditproof.grading.conformance import assumptions
 from banditproof.grading.intake import Submission
-from banditproof.grading.submission import grade_submission
+from banditproof.grading.parts import grade_submission
 from banditproof.reports.feedback import explain, feedback_page
 from banditproof.runtime.errors import BadInput
 

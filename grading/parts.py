@@ -1,4 +1,4 @@
-"""Grading one submission against one task."""
+"""Grading one submission against each of its tasks."""
 
 import os
 from collections.abc import Iterable, Sequence
