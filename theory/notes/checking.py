@@ -14,7 +14,7 @@ from .judging.cases import StepCase
 from .judging.findings import Finding
 from .judging.settling import Settlement
 from .judging.theorems import regret_theorem
-from .outline.links import Link
+from .outline.links import Link, fact_of
 from .outline.walking import Outline, outline
 from .reading.atoms import as_tex
 from .reading.scope import Informal
@@ -97,5 +97,8 @@ def at_sight(link: Link) -> Finding | None:
         return Finding("unread", reason=f"We could not read it: {link.obstacle}.")
     head = link.readings[0].formula.args[0].name
     if link.may_define and not any(head in fact.formula.free for fact in link.facts):
+        return Finding("definition", reading)
+    meanings = [fact for fact in link.facts if link.may_define and fact.defined == head]
+    if meanings and all(map(fact_of(link, (), (), False).is_another_number_for, meanings)):
         return Finding("definition", reading)
     return None

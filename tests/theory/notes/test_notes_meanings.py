@@ -67,6 +67,12 @@ def test_a_result_of_the_old_value_does_not_hide_a_witness(judged):
         CONFIDENCE + r"If we are twice as careful, \[ \delta T \ge 1. \]",
         r"Let $c \in [-1, 1]$. Then \[ |c| = c. \]",
         r"Let $\epsilon \in \mathbb{R}$. Then \[ |\epsilon| = \epsilon. \]",
+        CONFIDENCE + r"So we square $\delta$. Then \[ \delta T \ge 1. \]",
+        r"If $x \le y$ then \[ 2x \le 2y, \] while for larger ones \[ 3x \le 3y. \]",
+        r"Let $L = \log T$. \section{Next} Let $L$ be the Lipschitz constant. Then \[ L \le T. \]",
+        r"For $\lambda \in \mathbb{R} \setminus \{0\}$, \[ (e^\lambda - 1)/\lambda \ge 1. \]",
+        r"Let $\epsilon \sim N(0, 1)$. Then \[ x + \epsilon \ge x. \]",
+        r"Let $\epsilon = x - y$. Then \[ |\epsilon| = \epsilon. \]",
         r"Logarithms are to base $2$. Then \[ \log 4 \le 3/2. \]",
     ],
 )
@@ -90,6 +96,8 @@ def test_a_slip_stands_if_an_earlier_passage_has_no_part_in_it(judged):
     [
         BOUND + r"Let $\epsilon = 1/2$. Then \[ B = T/2 + 2K. \]",
         r"Entropy is in bits. Then \[ \ln 4 \le \log_2 4. \]",
+        CONFIDENCE + r"By Hoeffding's inequality and the union bound, we get \[ \delta T \ge 1. \]",
+        r"\[ \eta = 0.1 \implies \eta^2 = 0.01 \] \[ \eta = 0.2 \implies \eta^2 = 0.04 \]",
         STATED + r"Hence \[ R \le 3\sqrt{KT}. \]",
         RADIUS + r"Then \[ r = \sqrt{2}\sqrt{x}. \] The radius $r$ grows. So \[ r^2 = 2x. \]",
         CONFIDENCE + r"Replace $\delta$ by $1/T^2$. Let $\delta = 1/T$. Then \[ \delta T \ge 1. \]",

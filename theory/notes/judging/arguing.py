@@ -146,6 +146,9 @@ class Arguer:
         for aside in self._asides:
             yield from clauses(aside.formula, aside.indices)
 
+    def _has_a_value(self, formula: Formula) -> list[Formula]:
+        return self.case.declared.allowed(has_a_value(formula))
+
     def _search(
         self, claim: Formula, using: Sequence[int], conditions: Sequence[Condition], work: int
     ) -> Trail:
@@ -165,7 +168,7 @@ class Arguer:
                 (self._general(x) for x in self.case.facts if x.formula == each.formula), frozenset[str]()
             )
             known += clauses(each.formula, general, each)
-        customs = Customs(self._whole.setting.integers, has_a_value, COMMON)
+        customs = Customs(self._whole.setting.integers, self._has_a_value, COMMON)
         return search(claim, tuple(known), self._forms, customs, work, self._unfolded)
 
     def by_search(self, conditions: Sequence[Condition] = (), work: int = FOR_THE_SEARCH) -> Argument | None:

@@ -1,10 +1,10 @@
 """One step with all that its verdict depends on, and nothing else, so that the verdict can be kept."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ....formulas.chance import has_means
-from ....formulas.terms import conjuncts, free, walk
+from ....formulas.terms import Formula, conjuncts, free, var, walk
 from ..outline.facts import Premise, is_an_update, reached
 from ..outline.links import Link, fact_of
 from ..outline.rewards import Noise
@@ -33,6 +33,10 @@ class Declared:
     indices: frozenset[str]  # the letters that the document uses as indices
     signed: frozenset[str]  # those that are not positive here, as they usually are
     varying: tuple[str, ...] = ()  # further letters that may be random
+
+    def allowed(self, defaults: Iterable[Formula]) -> list[Formula]:
+        """Those that call no letter positive which the text lets be negative."""
+        return [x for x in defaults if not (x.op in (">", ">=") and x.args[0] in map(var, self.signed))]
 
 
 @dataclass(frozen=True)

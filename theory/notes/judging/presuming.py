@@ -1,11 +1,12 @@
-"""A usual range says more than it seems to, once its letter has a definition: m = log x ≥ 1 bounds x."""
+"""What we take for granted may say more than it seems to: m ≥ 1 bounds x, once m = log x."""
 
-from ....formulas.terms import OPPOSITE, Formula
+from ....formulas.chance import has_means
+from ....formulas.terms import OPPOSITE, Formula, Term, build, rational, walk
 from ...probability.setting import Setting
 from ..outline.facts import reached
 from .asking import GLANCE, Asker
-from .cases import StepCase
-from .defaults import has_a_value, usual
+from .cases import Declared, StepCase
+from .defaults import has_a_value, usual, whole_letters
 from .questions import Question
 
 
@@ -20,4 +21,21 @@ def presumed(case: StepCase, step: Formula, asked: Question) -> Formula | None:
             apart = Setting((*(x for x in known if letter not in x.free), meaning), integers)
             if not Asker().ask(apart, limit, GLANCE).proved:
                 return limit
+    return None
+
+
+def void_root(step: Formula, declared: Declared) -> Term | None:
+    """What stands under a root and is never positive, as log δ is. Granting it a value proves anything."""
+    for part in walk(step):
+        power = rational(part.args[1]) if part.op == "^" else None
+        if power and power.denominator % 2 == 0 and any(x.op in ("log", "-") for x in walk(part.args[0])):
+            claim = build("<=", part.args[0], 0)
+            integers = frozenset(whole_letters([claim]))
+            known = tuple(declared.allowed((*usual([claim], integers), *has_a_value(claim))))
+            if (
+                claim.free <= step.free
+                and not has_means(claim)
+                and Asker().ask(Setting(known, integers), claim, GLANCE).proved
+            ):
+                return part.args[0]
     return None

@@ -248,13 +248,15 @@ def completed(
 ) -> Question:
     formulas = [claim, *given, *asides]
     integers = frozenset(whole_letters(formulas).union(declared.integers).difference(declared.reals))
-    of_the_defined = [expanded(x) for x in usual([written], frozenset()) if not x.free <= claim.free]
+    of_the_defined = [
+        expanded(x) for x in declared.allowed(usual([written], frozenset())) if not x.free <= claim.free
+    ]
     assumed = [
         *usual(formulas, integers),
         *of_the_defined,
         *(x for each in formulas for x in has_a_value(each)),
     ]
-    assumed = [x for x in assumed if not (x.op in (">", ">=") and x.args[0] in map(var, declared.signed))]
+    assumed = declared.allowed(assumed)
     assumed += _of_samples(declared, formulas)
     strongest = {
         (x.args[0], x.op[0]) if x.op in OPPOSITE and x.args[1].op == "num" else x: x

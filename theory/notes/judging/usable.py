@@ -125,7 +125,8 @@ def _is_replaced(old: Premise, new: Premise, verdicts: set[str]) -> bool:
 def is_a_claim(equation: Premise, facts: Sequence[Premise]) -> bool:
     """Whether "x = …" says more of a letter that has its meaning, and gives it no new one."""
     is_chosen = stem(equation.formula.args[0].name) in PARAMETERS and not equation.general
-    return not (equation.is_announced or is_chosen) and any(x.defined == equation.defined for x in facts)
+    rivals = (x for x in facts if x.defined == equation.defined and not equation.is_another_number_for(x))
+    return not (equation.is_announced or is_chosen) and any(rivals)
 
 
 @lru_cache(maxsize=2_000)

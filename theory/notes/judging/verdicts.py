@@ -17,7 +17,7 @@ from .cases import StepCase
 from .conditions import conditions, optimism
 from .findings import Finding
 from .misuse import misuse
-from .presuming import presumed
+from .presuming import presumed, void_root
 from .questions import Depth, Question, question
 from .randomness import random_in
 from .repairs import TURNED
@@ -29,7 +29,15 @@ LARGEST_CONDITION = 40
 def judge(case: StepCase) -> Finding:
     """A proof under any reading stands. A slip must be one under every reading."""
     findings: list[Finding] = []
-    for reading in case.readings:
+    readings = [each for each in case.readings if not void_root(each.formula, case.declared)]
+    if not readings:
+        step = case.readings[0].formula
+        return Finding(
+            "undecided",
+            text(step),
+            f"It takes the root of {text(void_root(step, case.declared) or step)}, which is never positive.",
+        )
+    for reading in readings:
         findings.append(finding := _Hearing(case, reading).finding())
         if finding.verdict in ("proved", "definition"):
             return finding

@@ -77,15 +77,6 @@ OTHERWISE = re.compile(
     r"|(?:other|remaining|opposite|second) case)\b",
     re.I,
 )
-GOES_ON = re.compile(
-    r"(?:Then|Hence|So|Thus|Therefore|Consequently|This|It follows|By|Since|Because|Using|Summing|Taking"
-    r"|We (?:get|have|obtain|find|know|see|pull|play|pick|choose)|Combining|Substituting|Plugging"
-    r"|Rearranging|Applying|Dividing|Multiplying|Adding|Solving"
-    r"|Moreover|Furthermore|Also|And|Here|Proof|Let|Suppose|Assume|Define|Choos(?:e|ing)|Set(?:ting)?)\b"
-    r"(?!.*\b(?:cases?|events?|general|always|regardless|either|any|all|every|arbitrary|not|instead|longer)\b)"
-    r"|(?:If|For|When) *$",
-    re.DOTALL,
-)
 OFF_THE_EVENT = re.compile(r"\b(?:bad|off|outside|complement\w*|fail\w*|not)\b", re.IGNORECASE)
 FORMULA = "⟨⟩"  # stands for a formula in a sentence
 
@@ -94,12 +85,6 @@ def policy_in(prose: str) -> str | None:
     """The policy that the words name, if they name one alone. Plain "UCB" is too many rules to count."""
     named = {POLICIES[name] for name in POLICIES if re.search(rf"(?<![\w-]){name}(?![\w-])", prose)}
     return named.pop() if len(named) == 1 and "regret" in prose.lower() else None
-
-
-def turns(words: str) -> bool:
-    """Whether the words between two formulas open a sentence that does not plainly go on from the last."""
-    first, *later = (each.strip().lstrip("*_-•( ") for each in FULL_STOP.split(words))
-    return any(each and not GOES_ON.match(each) for each in (*[first] * first[:1].isupper(), *later))
 
 
 def is_on_the_event(was: bool, words: str, sentence: str) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from ..reading import logic
 from ..reading.atoms import Row, every, has, split
-from ..reading.conventions import ARMS, COMMON, COUNTS, MEANS, POSITIVE, ROUNDS, SIZES, stem
+from ..reading.conventions import ARMS, COMMON, COUNTS, MEANS, PARAMETERS, ROUNDS, SIZES, stem
 from ..reading.symbols import Symbols
 from . import cues
 from .samples import Sample
 
-REALS = "bbR"
+REALS, NOISE = "bbR", ("epsilon", "eta")
 COMPARISONS = ("<", "<=", ">", ">=", "=")
 
 
@@ -37,7 +37,9 @@ class Descriptions:
         symbols, name, before = self._symbols, row[0].text, cues.last_sentence(prose)
         self.read_words(before[-6:] + "".join(x.text for x in row[:2]))  # as in "base $2$"
         if len(letters := _names(row)) == 1 and _may_be_negative(row):
-            self.signed |= letters & POSITIVE
+            self.signed |= letters & PARAMETERS
+        if name in NOISE and (has(row[1:2], r"\sim") or (has(row[1:2], "=", ":=") and has(row, "-"))):
+            self.signed.add(name)
         if row[0].is_name and stem(name) not in ARMS | ROUNDS:
             if not logic.states_something(row):
                 self.in_sentence.add(stem(name))
@@ -66,4 +68,4 @@ def _may_be_negative(row: Row) -> bool:
     """Whether it gives a range with a negative number in it, or all the reals."""
     lists = (row, *(x.inside for x in row if x.closer))
     opens = any(has(part[:1], "-", r"\pm") for each in lists for part in split(each, ",", *COMPARISONS))
-    return logic.states_something(row) and (opens or (row[-1].text == REALS and row[-1].is_bare))
+    return logic.states_something(row) and (opens or any(x.text == REALS and x.is_bare for x in row))

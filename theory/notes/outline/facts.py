@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import Literal
 
 from ....formulas.chance import has_means
-from ....formulas.terms import ONE, ZERO, Formula, Node, build, conjuncts, walk
+from ....formulas.terms import ONE, ZERO, Formula, Node, build, conjuncts, free, walk
 from ..documents.tokens import Place
 from ..reading.atoms import Row, has, split
 from ..reading.conventions import ARMS, COMMON, PARAMETERS, ROUNDS, SIZES, stem
@@ -72,6 +72,11 @@ class Premise:
     def is_a_choice(self) -> bool:
         """Whether it gives a value to a usual parameter, as in η = 1/√T."""
         return self.defined in PARAMETERS and not self.general
+
+    def is_another_number_for(self, other: "Premise") -> bool:
+        """Whether both give one letter a number, as the rows of a table do."""
+        is_numeric = bool(self.defined) and not free(self.formula.args[1], other.formula.args[-1])
+        return is_numeric and other.defined == self.defined and other.formula != self.formula
 
     @property
     def is_a_tuning(self) -> bool:
@@ -212,7 +217,9 @@ def facts_in(
     try:
         reading = readings(row, symbols)[0]
     except (Unread, Informal):
-        for part in parts if len(parts := split(row, ";", r"\quad", ",")) > 1 else ():
+        parts = split(row, ";", r"\quad", ",")
+        is_cut = any(part and all(x.text.isdigit() for x in part) for part in parts)  # as 0,5 would be
+        for part in parts if parts[1:] and not is_cut else ():
             yield from facts_in(part, symbols, place, role, is_general)
         return
     standing = STANDINGS.get(role, "stated")

@@ -20,6 +20,7 @@ from .memory import Memory
 from .proofs import Proofs
 from .rewards import Noise
 from .samples import SUBGAUSSIAN, Sample, sample, samples_near
+from .turns import turns
 from .vicinity import Vicinity
 
 CLAIMED = ("stated", "event")
@@ -56,19 +57,20 @@ class _Walk:
         self.between = ""  # the words since the last formula
         self.descriptions = Descriptions(self.symbols)
         self.skip: Place | None = None
-        self.on_the_event = self.is_chancy = False
+        self.on_the_event = self.is_chancy = self.follows_a_display = False
         self.theorem, self.proof = range(0), 0  # the steps of the last theorem, and the first of its proof
         self.last: tuple[Row, Node | None] = (), None  # the last side so far, and the first of its chain
         for position, passage in enumerate(passages):
             if position in self.rows:
                 self._cross_the_words()
+                self.follows_a_display = passage.kind == "display"
                 if letter := self.text.reassigned(position):
                     self.memory.doubt(letter)
             getattr(self, f"_{passage.kind}")(position, passage)
 
     def _cross_the_words(self) -> None:
         words, self.between = self.between, ""
-        if cues.turns(words):
+        if turns(words, self.follows_a_display):
             self.memory.turn()
             self.on_the_event = False
         self.on_the_event = cues.is_on_the_event(self.on_the_event, words, cues.last_sentence(self.prose))
@@ -154,6 +156,7 @@ class _Walk:
         is_new = cues.FOR_ALL.search(self.prose) or (role is Role.SUPPOSED and after.startswith(" be "))
         if len(row) == 1 and row[0].is_bare and is_new:
             self.memory.generalise(row[0].text)
+            self.memory.doubt(row[0].text)
         if len(row) == 1 and cues.NOT_NEGATIVE.search(self._around(position, "⟨!⟩")):
             bound = (*row, Atom(">=", passage.place, ""), Atom("0", passage.place, "0"))
             for fact in facts_in(bound, self.symbols, passage.place, Role.SUPPOSED):

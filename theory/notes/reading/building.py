@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..documents.tokens import BROKEN, Place, Stream, Token, joined
 from . import spellings as spelt
 from .atoms import PROSE, ROW_END, Atom, Row, as_tex, has, split, with_bars
+from .numerals import without_thousands
 
 DEEPEST = 40
 WORDS = re.compile("|".join((*spelt.FUNCTION_WORDS, *spelt.NAME_WORDS, "[A-Za-z]")))
@@ -16,7 +17,7 @@ CONNECTING = ("and", "or", "if", "for", "where", "with", "since", "when", "other
 
 
 def atoms(run: Sequence[Token]) -> Row:
-    return _Builder(Stream(run), 0).row("")[0]
+    return _Builder(Stream(without_thousands(run)), 0).row("")[0]
 
 
 class _Builder:

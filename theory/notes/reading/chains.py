@@ -11,6 +11,7 @@ OPERATIONS = ("+", "-", r"\cdot", "/", "*")
 SIDE_WORDS = re.compile(r"\b(for|if|where|since|when|whenever|with|because|by|as|provided|using|s\.t|that)\b")
 EVERY_WORDS = re.compile(r"\b(all|every|each|any)\b")
 DOUBT_WORDS = re.compile(r"probability|w\.\s?p|w\.h\.p|\bor\b|\bsome\b")
+EQUIVALENCE = re.compile(r"iff|eftrightarrow|[⇔⟺]")
 
 
 @dataclass
@@ -81,6 +82,8 @@ def _add_row(found: list[Chain], row: Row, leads_on: bool) -> None:
             continue
         continued = bool(found) and (clause[0].text in RELATIONS or (first and _continues(found, clause)))
         if not continued:
+            if found and any(EQUIVALENCE.search(x.tex) for x in before) and len(found[-1].signs) == 1:
+                found.insert(-1, _converse(found[-1], clause))
             found.append(Chain([()]))
         chain, parts = found[-1], split(clause, *RELATIONS)
         chain.sides[-1] += parts[0]
@@ -94,6 +97,11 @@ def _add_row(found: list[Chain], row: Row, leads_on: bool) -> None:
         first = False
     if first and found:
         found[-1].conditions += ahead.conditions
+
+
+def _converse(left: Chain, right: Row) -> Chain:
+    """The step from the right side of an equivalence back to its left."""
+    return Chain([*left.sides], [*left.signs], [*left.conditions, right])
 
 
 def _continues(found: list[Chain], clause: Row) -> bool:

@@ -27,7 +27,7 @@ SIGNS = _spelt(
         r"\sim": "∼",
         r"\to": r"→ \rightarrow \longrightarrow \mapsto",
         r"\gets": r"← \leftarrow",
-        "=>": r"⇒ ⟹ ⇔ \implies \Rightarrow \Longrightarrow \iff \Leftrightarrow"
+        "=>": r"⇒ ⟹ ⇔ ⟺ \implies \Rightarrow \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow"
         r" \Longleftrightarrow \therefore",
         r"\in": "∈",
         r"\subset": r"⊆ ⊂ \subseteq",
