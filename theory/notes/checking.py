@@ -9,11 +9,13 @@ from ...runtime.errors import BadInput
 from ...runtime.executor import Executor, Local
 from ...runtime.progress import Progress, silent
 from .documents.loading import load
+from .documents.tokens import Place
 from .judging.bench import Bench
 from .judging.cases import StepCase
 from .judging.findings import Finding
 from .judging.settling import Settlement
 from .judging.theorems import regret_theorem
+from .outline.facts import Premise
 from .outline.links import Link, fact_of
 from .outline.walking import Outline, outline
 from .reading.atoms import as_tex
@@ -78,8 +80,13 @@ def _steps(walked: Outline, bench: Bench) -> Iterator[CheckedStep]:
             finding.repair,
             finding.minor,
             assumed=(*finding.assumed, *(text(fact.formula) for fact in facts if not fact.place.line)),
-            using=tuple(dict.fromkeys(fact.place for fact in facts if fact.place.line)),
+            using=tuple(dict.fromkeys(x for fact in facts for x in _places(fact, walked) if x.line)),
         )
+
+
+def _places(fact: Premise, walked: Outline) -> list[Place]:
+    """What a chain says of its ends rests on each of its steps."""
+    return [walked.links[k].place for k in fact.steps] or [fact.place]
 
 
 def at_sight(link: Link) -> Finding | None:

@@ -32,3 +32,29 @@ def test_a_range_keeps_its_comma(judged):
 
 def test_a_number_is_not_cut_at_a_decimal_comma(judged):
     assert judged(r"Let $x = 0,5$. Then \[ 2x \le 0. \]")[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"Let $W^1 = K$. Then \[ \log W^{T+1} \ge T\log K. \]",
+        r"Let $\Delta_a = \max_a \mu_a - \mu_a$. Then \[ \sum_{a=1}^K \Delta_a N_a \le 0. \]",
+        r"Let $\psi(x) = x^2/2$. Then \[ \psi^{-1}(2) = 1/2. \]",
+        r"Let $V$ and $W$ be positive definite matrices. \[ (V + W)^2 = V^2 + 2VW + W^2 \]",
+        r"Let $x, \theta \in \mathbb{R}^d$. \[ (x \cdot \theta)^2 = |x|^2 |\theta|^2 \]",
+        r"For any real $c$, \[ c\max(x, y) = \max(cx, cy). \]",
+        r"Let $\Delta = \hat\mu_1 - \hat\mu_2$. Then \[ |\Delta| = \hat\mu_1 - \hat\mu_2. \]",
+        r"\[ 2\tfrac12 = 1 \]",
+    ],
+)
+def test_notation_is_not_taken_for_plainer_arithmetic(judged, source):
+    assert judged(source)[-1].verdict != "proved"
+
+
+def test_a_comma_in_braces_is_a_decimal_point(read):
+    assert read(r"\[ 0{,}125 \le x \]") == [(1, "0.125 <= x")]
+
+
+def test_a_proof_from_the_ends_of_a_chain_names_each_of_its_steps(judged):
+    steps = judged("\\begin{align} x &\\le y \\\\\n&\\le y + 1 \\end{align}\nHence \\[ 2x \\le 2y + 2. \\]")
+    assert steps[-1].verdict == "proved" and 1 in [place.line for place in steps[-1].using]

@@ -44,7 +44,7 @@ INDEPENDENT = re.compile(
     r"(?<!not )(?<!pairwise )(?<!necessarily )(?<!conditionally )\b(?:independent(?! of)|i\.?i\.?d)", re.I
 )
 RANDOM = re.compile(
-    r" (?:be|is|are|denotes?) [^.,;]{0,30}\b"
+    r" (?:be|is|are|denotes?|an?) (?:[^.,;]{0,30}\b)?"
     r"(?:random|stopping|number of (?:pulls|times|plays)|first (?:time|round)|drawn|sampled|adaptive)"
     r"| (?:may |can )?depends? on (?:the )?(?:past|history|data|observ|previous|earlier|reward|loss)",
     re.I,
@@ -70,6 +70,7 @@ BEFORE = re.compile(r"\b(?:before|prior to|start of|beginning of)\b", re.I)
 A_LIST_OF_HYPOTHESES = re.compile(r"\b(?:suppose|assume)\b[^.]*\bfollowing\b(?:(?!\bthen\b).)*$", re.I)
 A_FEW_WORDS = re.compile(r"(?:\s+(?!(?:and|or)\b)[a-z]+){1,4}\s+")
 ANOTHER_BASE = re.compile(r"\bbase[- ](?:2|two|10|ten)\b|\bbinary logarithm|\bin bits\b", re.I)
+VECTORS = re.compile(r"(?:,? (?:and )?⟨⟩)* (?:be|is|are) (?:[\w-]+ ){0,4}(?:matri|vectors?\b)")
 UP_TO = re.compile(r" *(?:up )?(?:to|through|until) +(?:⟨|\d|[A-Za-z]\b(?! [a-z]))")
 POLICIES = {"UCB-?1": "ucb1", "(?:KL|kl)-UCB": "kl-ucb", "MOSS": "moss"}
 OTHERWISE = re.compile(

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from ..reading import logic
 from ..reading.atoms import Row, every, has, split
-from ..reading.conventions import ARMS, COMMON, COUNTS, MEANS, PARAMETERS, ROUNDS, SIZES, stem
+from ..reading.conventions import ARMS, COMMON, COUNTS, MEANS, PARAMETERS, ROUNDS, SIZES, is_estimate, stem
 from ..reading.symbols import Symbols
 from . import cues
 from .samples import Sample
 
 REALS, NOISE = "bbR", ("epsilon", "eta")
+SIGNED = re.compile(r"(?<!positive )(?<!negative )\b(?:real|noise)\b")
 COMPARISONS = ("<", "<=", ">", ">=", "=")
 
 
@@ -38,8 +39,13 @@ class Descriptions:
         self.read_words(before[-6:] + "".join(x.text for x in row[:2]))  # as in "base $2$"
         if len(letters := _names(row)) == 1 and _may_be_negative(row):
             self.signed |= letters & PARAMETERS
-        if name in NOISE and (has(row[1:2], r"\sim") or (has(row[1:2], "=", ":=") and has(row, "-"))):
+        is_called_signed = len(row) == 1 and SIGNED.search(before[-12:] + after)
+        if name in PARAMETERS and (is_called_signed or _is_an_error(row)):
             self.signed.add(name)
+        if row[-1].text == REALS and row[-1].sup and has(row, r"\in"):
+            symbols.call_vectors(split(row, r"\in")[0])
+        elif len(row) == 1 and cues.VECTORS.match(after):
+            symbols.call_vectors(row)
         if row[0].is_name and stem(name) not in ARMS | ROUNDS:
             if not logic.states_something(row):
                 self.in_sentence.add(stem(name))
@@ -62,6 +68,13 @@ class Descriptions:
 
 def _names(row: Row) -> set[str]:
     return {x.text for each in every(row) for x in each if x.is_name and x.text != REALS}
+
+
+def _is_an_error(row: Row) -> bool:
+    """Whether it draws the letter as noise, or defines it as a difference that has no plain sign."""
+    is_estimated = any(is_estimate(x.text) for x in row)
+    is_a_difference = has(row[1:2], "=", ":=") and has(row, "-")
+    return (row[0].text in NOISE or is_estimated) and (is_a_difference or has(row[1:2], r"\sim"))
 
 
 def _may_be_negative(row: Row) -> bool:

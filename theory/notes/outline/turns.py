@@ -20,7 +20,7 @@ INFERS = re.compile(
 # The stems of the words that only say how a step is made. A name, such as Hoeffding's, does so too.
 _STEMS = """
 a an the this that these those it its we us our which where of in into on to by from with for as at
-and or so then hence thus therefore consequently since because also again finally moreover furthermore i e
+and or so then hence thus therefore consequently since because also again finally moreover furthermore i e s
 is are be has have can must both side left right hand first second last term factor above previous back
 together two result follow get give yield obtain find know see mean impl(?:y|ies) show lead conclude deduce
 hold equivalent(?:ly)? directly immediately simply desired claimed required over through out up using use

@@ -174,6 +174,8 @@ class Cursor:
             digits += (atom := self.take()).text
         if atom.sub or not re.fullmatch(r"[0-9]{1,40}(\.[0-9]{1,40})?", digits):
             raise Unread(f"{digits} is not a number that we can read")
+        if self.next_is(r"\frac") and all(x.text.isdigit() for arg in self.rest[0].args for x in arg):
+            raise Unread("a number before a fraction of numbers may be a sum or a product")
         return self.raised(num(Fraction(digits)), atom.sup)
 
     def symbol(self, atom: Atom) -> Term:
@@ -181,11 +183,13 @@ class Cursor:
         if (index := ranges.indexed_name(atom)) in self.scope.bound:
             return self.raised(var(index), atom.sup)
         use = symbols.use(atom)
-        if has(use.power, r"\top", r"\intercal", r"\dagger"):
+        if has(use.power, r"\top", r"\intercal", r"\dagger") or symbols.is_a_vector(atom):
             raise Unread("it has vectors, and we read only numbers")
         if atom.text == "P" and atom.is_bare and self.next_is("(") and len(self.rest[0].inside) > 1:
             raise Unread("a number stands where an event should")
         bracket = self.take() if self.next_is("(") and symbols.is_applied(use, self.rest[0]) else None
+        if bracket and [x.text for x in use.power] == ["-", "1"]:
+            raise Unread("it has an inverse function")
         if not (bracket or use.below) and use.name in ("e", "pi"):
             return self.raised(functions.E if use.name == "e" else PI, use.power)
         arguments = split(bracket.inside, ",", ";", r"\mid") if bracket else []

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..documents.tokens import BROKEN, Place, Stream, Token, joined
 from . import spellings as spelt
 from .atoms import PROSE, ROW_END, Atom, Row, as_tex, has, split, with_bars
-from .numerals import without_thousands
+from .numerals import with_whole_numerals
 
 DEEPEST = 40
 WORDS = re.compile("|".join((*spelt.FUNCTION_WORDS, *spelt.NAME_WORDS, "[A-Za-z]")))
@@ -17,7 +17,7 @@ CONNECTING = ("and", "or", "if", "for", "where", "with", "since", "when", "other
 
 
 def atoms(run: Sequence[Token]) -> Row:
-    return _Builder(Stream(without_thousands(run)), 0).row("")[0]
+    return _Builder(Stream(with_whole_numerals(run)), 0).row("")[0]
 
 
 class _Builder:

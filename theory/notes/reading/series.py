@@ -186,6 +186,8 @@ def extreme(cursor: "Cursor") -> Term:
     if gives_index and len(spans) > 1:
         raise Unread("it chooses several indices at once")
     value = _body(cursor, [span.index for span in spans], spreads=True)
+    if value.op == "-" and value.args[0] == value.args[1]:
+        raise Unread("its index seems to stand outside it too; give one of the two another letter")
     for span in reversed(spans):
         best = _attaining(op, span, value, scope)
         value = best if gives_index else substitute(value, {span.index: best})

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from .atoms import Atom, Row, as_tex, every, has, split
 from .conventions import ARMS, COUNTS, MEANS, PARAMETERS, ROUNDS, SIZES, family, stem
 
+WEIGHTS = ("w", "W", "Z", "Phi", "L", "ell")
 Shape: TypeAlias = tuple[int, int, int]  # how many indices stand below, above and in brackets
 
 
@@ -61,11 +62,13 @@ class Symbols:
         self.names = {atom.text for row in rows for atom in row if atom.is_name}
         self.indices = {each.text for row in rows for atom in row for each in atom.sub}
         self.has_another_base = False  # the text speaks of logarithms that are not natural
+        self.vectors: set[tuple[str, bool]] = set()  # so described, and whether with an index
         self.rewards: set[str] = set()  # the letters that are said to be the reward of a round
         self.counts: dict[str, bool] = {}  # said to count pulls, and whether only those before a round
         self._raised = {
             atom.text for row in rows for atom in row if len(atom.sup) == 1 and stem(atom.sup[0].text) in ARMS
         }
+        self._timed = {_script_key(atom) for row in rows for atom in row if _has_a_round_above(atom)}
         self._alone: set[tuple[str, int, int]] = set()
         self._applied: set[tuple[str, int, int]] = set()
         self._lettered: set[tuple[str, int, int]] = set()  # has an index that is not a numeral
@@ -130,9 +133,15 @@ class Symbols:
             and len(power) == 1
             and name != "e"
             and (stem(power[0].text) in ARMS or (power[0].text in "01" and atom.text in self._raised))
-        ):
+        ) or (_script_key(atom) in self._timed and has(power[:1], *ROUNDS, "T", "0", "1")):
             above, power = (power,), ()
         return Use(name, tuple(below), above, power, atom)
+
+    def is_a_vector(self, atom: Atom) -> bool:
+        return _script_key(atom) in self.vectors
+
+    def call_vectors(self, row: Row) -> None:
+        self.vectors.update(_script_key(atom) for atom in row if atom.is_name)
 
     def is_applied(self, use: Use, bracket: Atom) -> bool:
         """Whether the bracket after a symbol holds its indices, as in N(t - 1), and is not a factor."""
@@ -183,6 +192,16 @@ class Symbols:
     def plain(self, name: str) -> str:
         """Our name for a letter that stands by itself."""
         return self.named((name, (0, 0, 0)), Letter(name, f"\\{name}" if name[1:] else name)).name
+
+
+def _has_a_round_above(atom: Atom) -> bool:
+    """Whether it is like W^t or p_i^{t+1}, which are seldom powers."""
+    is_a_family = stem(atom.text) in WEIGHTS or (atom.sub and stem(atom.text) not in PARAMETERS)
+    return atom.is_name and bool(is_a_family) and has(atom.sup[:1], "t", "T")
+
+
+def _script_key(atom: Atom) -> tuple[str, bool]:
+    return atom.text, bool(atom.sub)
 
 
 def _is_marked_arm(script: Row) -> bool:
