@@ -83,9 +83,19 @@ _dot, _weigh = _sum_of_products(COLUMNS, 1), _sum_of_products(1, 0)
 
 
 @inlined
-def _add_product(out: int, left: int, right: int, live: int) -> None:
-    for i in range(live):
-        floats(out)[i] = fma(floats(left)[i], floats(right)[i], floats(out)[i])
+def _add_multiples(out: int, left: int, factor: int, rows: int, live: int) -> None:
+    """Add the rows of `left`, each times the one row `factor`, to those of `out`."""
+    times, bundled = floats(factor), rows - rows % BUNDLE
+    for first in range(0, bundled, BUNDLE):
+        to, a = floats(out + ROW * first), floats(left + ROW * first)
+        for i in range(live):
+            each = times[i]
+            for row in range(BUNDLE):
+                to[COLUMNS * row + i] = fma(a[COLUMNS * row + i], each, to[COLUMNS * row + i])
+    for row in range(bundled, rows):
+        to, a = floats(out + ROW * row), floats(left + ROW * row)
+        for i in range(live):
+            to[i] = fma(a[i], times[i], to[i])
 
 
 @inlined
@@ -98,20 +108,18 @@ def _learn(plan: Record, lanes: Record, live: int) -> None:
     _copy_pulled(lanes, pulled, model, live, False)
     for j in range(features):
         _dot(solved + ROW * j, entry, context, j + 1, live)
-        for k in range(j):
-            _add_product(solved + ROW * k, entry + ROW * k, context + ROW * j, live)
+        _add_multiples(solved, entry, context + ROW * j, j, live)
         entry += ROW * (j + 1)
     _dot(address(lanes.value), solved, context, features, live)
     _dot(address(lanes.estimate), entry, context, features, live)
     for i in range(live):
         lanes.slope[i] = -1 / (1 + lanes.value[i])
         lanes.gain[i] = (lanes.estimate[i] - lanes.reward[i]) * lanes.slope[i]
+    _add_multiples(pulled + ROW * triangle, solved, address(lanes.gain), features, live)
     for j in range(features):
-        _add_product(pulled + ROW * (triangle + j), solved + ROW * j, address(lanes.gain), live)
         for i in range(live):
             lanes.value[i] = lanes.slope[i] * floats(solved + ROW * j)[i]
-        for k in range(j + 1):
-            _add_product(pulled + ROW * (j * (j + 1) // 2 + k), solved + ROW * k, address(lanes.value), live)
+        _add_multiples(pulled + ROW * (j * (j + 1) // 2), solved, address(lanes.value), j + 1, live)
     _copy_pulled(lanes, pulled, model, live, True)
 
 

@@ -18,7 +18,6 @@ def usable_facts(link: Link, symbols: Symbols, found: Mapping[int, Finding]) -> 
     claim = link.readings[0].formula
     own = {_shape(*claim.args), _shape(link.head or claim.args[0], claim.args[-1])}
     facts, established, seen = list[Premise](), set[Node](), set[Node]()
-
     held = {fact.formula for fact in link.facts if fact.reach != "outdated"}
 
     def is_free(fact: Premise) -> bool:
