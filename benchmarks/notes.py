@@ -120,7 +120,10 @@ def measure(document: Path, lists_steps: bool, plants: bool) -> None:
             for k, (_, link) in slips.items()
             if not at_sight(link)
         }
-        verdicts = {k: each.verdict for k, each in bench.findings(cases, "").items()}
+        verdicts = {
+            k: "witness" if each.verdict == "undecided" and each.witness else each.verdict
+            for k, each in bench.findings(cases, "").items()
+        }
         for k, (kind, link) in slips.items():
             print(f"  {k} {found[k].verdict}, {kind} -> {verdicts.get(k, 'definition')}: {shown(link)}")
         in_proved = Counter(verdict for k, verdict in verdicts.items() if found[k].verdict == "proved")

@@ -53,6 +53,13 @@ def test_a_proof_shows_that_it_rests_on_an_open_step(banditproof, tmp_path):
     assert "line 1 <b>(not proved)</b>" in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
 
 
+def test_the_page_leads_with_a_witness_that_is_no_sure_slip(banditproof, tmp_path):
+    (tmp_path / "a.tex").write_text(r"Let $r_s = 1/s$. With twice the rate, \[ s r_s = 2. \]")
+    assert banditproof("check", "a.tex", "--out", "out").returncode == 0
+    top = (tmp_path / "out" / "index.html").read_text(encoding="utf-8").partition("<article")[0]
+    assert "a.tex:1: It is false if" in top
+
+
 def test_notes_with_nothing_to_check_are_no_success(banditproof, tmp_path):
     (tmp_path / "a.tex").write_text("Only words.")
     finished = banditproof("check", "a.tex")

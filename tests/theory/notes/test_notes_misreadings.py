@@ -58,3 +58,10 @@ def test_a_comma_in_braces_is_a_decimal_point(read):
 def test_a_proof_from_the_ends_of_a_chain_names_each_of_its_steps(judged):
     steps = judged("\\begin{align} x &\\le y \\\\\n&\\le y + 1 \\end{align}\nHence \\[ 2x \\le 2y + 2. \\]")
     assert steps[-1].verdict == "proved" and 1 in [place.line for place in steps[-1].using]
+
+
+@pytest.mark.parametrize(("sign", "holds"), [(r"\ge", True), (r"\le", False)])
+def test_a_maximum_does_not_leave_its_mean(judged, sign, holds):
+    total = r"\sum_{t=1}^n X_{t,i}"
+    [step] = judged(rf"\[ E\left[\max_i {total}\right] {sign} \max_i E\left[{total}\right] \]")
+    assert (step.verdict == "proved") == holds

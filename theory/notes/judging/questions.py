@@ -264,7 +264,7 @@ def completed(
     }
     assumed = [x for x in strongest.values() if x.free <= free(*formulas) | _sample_letters(declared)]
     setting = Setting((*assumed, *given, *asides), integers)
-    if has_means(claim):
+    if has_means(claim, *asides):  # the mean of a letter that is not random is that letter
         random = frozenset().union(*(random_letters(each, declared) for each in formulas))
         samples = [each for each in declared.samples if each.name in random]
         noise = {each.name: each.sigma for each in samples if each.sigma}
