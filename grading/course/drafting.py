@@ -93,9 +93,9 @@ def draft_parts(handout: Files, solution: Files) -> tuple[list[Part], list[str]]
 
 def _rewards_in(handout: bytes) -> Kind:
     """Students may count on 0 and 1 only if the handout gives some sign of them."""
-    return (
-        "binary" if DRAWS_BINARY.search(handout) else "gaussian" if DRAWS_GAUSSIAN.search(handout) else "unit"
-    )
+    if DRAWS_BINARY.search(handout):
+        return "binary"
+    return "gaussian" if DRAWS_GAUSSIAN.search(handout) else "unit"
 
 
 def _definitions(files: Files) -> dict[str, tuple[str, Definition]]:

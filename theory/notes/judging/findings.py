@@ -1,7 +1,7 @@
 """The verdict on one case, with what it rests on."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from ..results import StepVerdict
 
@@ -18,3 +18,7 @@ class Finding:
     using: tuple[int, ...] = ()  # positions among the case's facts
     is_sure: bool = False  # proved on every outcome, and not only on a good event
     is_local: bool = False  # proved from what may hold only in its own passage
+
+    def among(self, kept: Sequence[int]) -> "Finding":
+        """The finding on a case `with_only` these facts, as one on the whole case."""
+        return replace(self, using=tuple(kept[k] for k in self.using))

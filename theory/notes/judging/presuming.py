@@ -28,14 +28,12 @@ def void_root(step: Formula, declared: Declared) -> Term | None:
     """What stands under a root and is never positive, as log δ is. Granting it a value proves anything."""
     for part in walk(step):
         power = rational(part.args[1]) if part.op == "^" else None
-        if power and power.denominator % 2 == 0 and any(x.op in ("log", "-") for x in walk(part.args[0])):
-            claim = build("<=", part.args[0], 0)
+        if not power or power.denominator % 2 or not any(x.op in ("log", "-") for x in walk(part.args[0])):
+            continue
+        claim = build("<=", part.args[0], 0)
+        if claim.free <= step.free and not has_means(claim):
             integers = frozenset(whole_letters([claim]))
             known = tuple(declared.allowed((*usual([claim], integers), *has_a_value(claim))))
-            if (
-                claim.free <= step.free
-                and not has_means(claim)
-                and Asker().ask(Setting(known, integers), claim, GLANCE).proved
-            ):
+            if Asker().ask(Setting(known, integers), claim, GLANCE).proved:
                 return part.args[0]
     return None

@@ -102,7 +102,7 @@ class Doubter:
         kept = [k for k, fact in enumerate(self.case.facts) if fact not in shaky]
         case = self.case.with_only(kept, random_in(self.case, self.reading.formula))
         found = Doubter(case, self.reading, self.asker).slip(question(case, self.reading, Depth.MEANINGS))
-        return found and replace(found, using=tuple(kept[k] for k in found.using))
+        return found and found.among(kept)
 
     def _broken(self, asked: Question) -> Answer | None:
         """A witness that meets every likely condition."""

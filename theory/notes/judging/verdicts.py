@@ -28,15 +28,12 @@ LARGEST_CONDITION = 40
 
 def judge(case: StepCase) -> Finding:
     """A proof under any reading stands. A slip must be one under every reading."""
+    roots = [void_root(each.formula, case.declared) for each in case.readings]
+    readings = [each for each, root in zip(case.readings, roots, strict=True) if not root]
+    if not readings and (root := roots[0]):
+        reason = f"It takes the root of {text(root)}, which is never positive."
+        return Finding("undecided", text(case.readings[0].formula), reason)
     findings: list[Finding] = []
-    readings = [each for each in case.readings if not void_root(each.formula, case.declared)]
-    if not readings:
-        step = case.readings[0].formula
-        return Finding(
-            "undecided",
-            text(step),
-            f"It takes the root of {text(void_root(step, case.declared) or step)}, which is never positive.",
-        )
     for reading in readings:
         findings.append(finding := _Hearing(case, reading).finding())
         if finding.verdict in ("proved", "definition"):
@@ -143,7 +140,7 @@ class _Hearing:
         hearing = _Hearing(case.with_only(kept, random_in(case, self.reading.formula)), self.reading)
         found = hearing._by_any_argument()
         if found and found.verdict == "proved":
-            return replace(found, using=tuple(kept[k] for k in found.using))
+            return found.among(kept)
         return Finding("undecided") if case.is_hasty else None
 
     def _by_any_argument(self) -> Finding | None:

@@ -29,13 +29,9 @@ def _is_a_setting(fact: Premise) -> bool:
 
 def _constrained(formula: Formula) -> frozenset[str]:
     """The letters that an equation is solved for, or the one that a range is about."""
-    return (
-        formula.args[0].free
-        if formula.op == "=="
-        else formula.free
-        if len(formula.free) == 1
-        else frozenset()
-    )
+    if formula.op == "==":
+        return formula.args[0].free
+    return formula.free if len(formula.free) == 1 else frozenset()
 
 
 class Memory:
